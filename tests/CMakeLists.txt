@@ -1,0 +1,64 @@
+# Each folder of C++ files here is a suite, and `docs` is the suite of programs in the Markdown
+# pages. A new file or folder is picked up without a change to this file.
+
+set(VARVE_TEST_SUITES "" CACHE STRING "The test suites to build; empty means all of them")
+
+include("${PROJECT_SOURCE_DIR}/cmake/doc_tests.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/gtest_suites.cmake")
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+list(TRANSFORM suites REPLACE "/.*" "")
+list(REMOVE_DUPLICATES suites)
+list(REMOVE_ITEM suites support)
+list(APPEND suites docs)
+
+foreach(suite IN LISTS suites)
+    if(VARVE_TEST_SUITES AND NOT suite IN_LIST VARVE_TEST_SUITES)
+        continue()
+    endif()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+
+    if(suite STREQUAL "docs")
+        file(GLOB pages CONFIGURE_DEPENDS
+            "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+        foreach(page IN LISTS pages)
+            varve_add_doc_tests("${page}")
+        endforeach()
+
+    elseif(suite STREQUAL "compile_fail")
+        add_subdirectory(compile_fail)
+
+    elseif(suite STREQUAL "no_exceptions")
+        # These need a core built with the same flags, so they run only where they are asked for by
+        # name. Elsewhere the targets exist only to give editors and clang-tidy their flags.
+        foreach(source IN LISTS sources)
+            cmake_path(GET source STEM name)
+            add_executable(no_exceptions_${name} "${source}")
+            target_link_libraries(no_exceptions_${name} PRIVATE varve::core)
+            target_include_directories(no_exceptions_${name} PRIVATE .)
+            target_compile_options(no_exceptions_${name} PRIVATE -fno-exceptions -fno-rtti)
+            if(VARVE_TEST_SUITES)
+                add_test(NAME no_exceptions.${name} COMMAND no_exceptions_${name})
+            else()
+                set_target_properties(no_exceptions_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+            endif()
+        endforeach()
+
+    elseif(suite STREQUAL "shared_library")
+        add_library(varve_test_plugin SHARED shared_library/plugin.cpp)
+        target_link_libraries(varve_test_plugin PRIVATE varve::core)
+        target_include_directories(varve_test_plugin PRIVATE .)
+        set_target_properties(varve_test_plugin PROPERTIES
+            CXX_VISIBILITY_PRESET hidden
+            VISIBILITY_INLINES_HIDDEN ON)
+        list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
+        varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve_test_plugin)
+
+    elseif(suite STREQUAL "model")
+        find_package(rapidcheck REQUIRED)
+        varve_add_gtest_suite(${suite} SOURCES ${sources} LINK rapidcheck)
+
+    else()
+        varve_add_gtest_suite(${suite} SOURCES ${sources})
+    endif()
+endforeach()
