@@ -1,0 +1,66 @@
+"""Tests that the layering check refuses each kind of bad include, and nothing else."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from check_layering import find_problems
+
+HEADERS = {
+    "include/varve/entity.hpp": "#include <cstdint>",
+    "include/varve/world.hpp": "#include <varve/entity.hpp>",
+    "include/varve/handle.hpp": '#include "world.hpp"',
+    "src/base/pages.hpp": "#include <thread>",
+    "src/storage/table.hpp": '#include "base/pages.hpp"\n#include <varve/entity.hpp>',
+    "src/query/match.hpp": '#include "storage/table.hpp"',
+}
+
+
+def problems_with(name: str, text: str) -> str:
+    """What the check says of a sound project with one more file."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file, content in {**HEADERS, name: text}.items():
+            path = Path(folder, file)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(content, encoding="utf-8")
+        return "\n".join(find_problems(Path(folder)))
+
+
+class Layering(unittest.TestCase):
+    def test_accepts_includes_that_point_down(self) -> None:
+        text = '#include <varve/world.hpp>\n#include "query/match.hpp"'
+        self.assertEqual(problems_with("src/world/world.cpp", text), "")
+
+    def test_refuses_an_include_that_points_up(self) -> None:
+        for name in ("storage/table.hpp", "../storage/table.hpp"):
+            self.assertEqual(
+                problems_with("src/base/pages.cpp", f'\n#include "{name}"'),
+                f"src/base/pages.cpp:2: includes {name}: src/storage is not below src/base",
+            )
+
+    def test_refuses_an_include_between_layers_of_one_rank(self) -> None:
+        problems = problems_with("src/observer/watch.cpp", '#include "query/match.hpp"')
+        self.assertIn("src/query is not below src/observer", problems)
+
+    def test_refuses_the_world_from_below(self) -> None:
+        problems = problems_with("src/query/match.cpp", "#include <varve/world.hpp>")
+        self.assertIn("reaches include/varve/world.hpp", problems)
+
+    def test_names_the_headers_that_lead_to_the_world(self) -> None:
+        problems = problems_with("src/query/match.cpp", "#include <varve/handle.hpp>")
+        self.assertIn("include/varve/handle.hpp -> include/varve/world.hpp", problems)
+
+    def test_refuses_a_private_header_in_a_public_one(self) -> None:
+        problems = problems_with("include/varve/detail/row.hpp", '#include "base/pages.hpp"')
+        self.assertIn("cannot use src/", problems)
+
+    def test_refuses_a_slow_standard_header_in_a_public_one(self) -> None:
+        problems = problems_with("include/varve/query.hpp", "#  include <functional>")
+        self.assertIn("too slow", problems)
+
+    def test_refuses_a_file_outside_the_layers(self) -> None:
+        self.assertIn("in no layer", problems_with("src/misc/things.cpp", ""))
+
+
+if __name__ == "__main__":
+    unittest.main()
