@@ -1,0 +1,73 @@
+# What each part of Varve needs, and how to install it. Sourced by ./dev.
+
+build_packages=(g++ cmake ninja-build)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+bench_packages=(python3 python3-matplotlib)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
+ci_packages=(git)
+
+entt_prefix=$root/.deps/entt
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        note "there is no apt-get here; assuming that you have the equivalents of: $*"
+        return
+    fi
+
+    local package missing=()
+    for package in "$@"; do
+        if ! is_installed "$package" && [[ " ${missing[*]} " != *" $package "* ]]; then
+            missing+=("$package")
+        fi
+    done
+    if [[ ${#missing[@]} -eq 0 ]]; then
+        return
+    fi
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    if [[ $EUID -ne 0 ]]; then
+        command -v sudo >/dev/null ||
+            fail "packages are missing and there is no sudo. As root: apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    note "installing ${missing[*]}"
+    "${apt[@]}" update >&2 || note "apt-get update failed; trying the package lists already here."
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+        fail "cannot install ${missing[*]}. Install them yourself, then try again."
+}
+
+has_entt() {
+    [[ -f $entt_prefix/include/entt/entt.hpp ]]
+}
+
+# EnTT is only a peer in the benchmarks, so going without it is not an error.
+install_entt() {
+    if has_entt; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        note "EnTT 3.16 is installed with micromamba, which is not on the PATH."
+        note "The benchmarks will run without EnTT until you install micromamba."
+        return
+    fi
+    note "installing EnTT 3.16 into $entt_prefix"
+    micromamba create --yes --quiet --prefix "$entt_prefix" \
+        --override-channels --channel conda-forge entt=3.16 >&2 ||
+        note "micromamba could not install EnTT. The benchmarks will run without it."
+}
+
+# Debian's matplotlib is invisible to a python3 that comes from pyenv, conda or a virtualenv.
+plotting_python() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c 'import matplotlib' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    echo python3
+}

@@ -1,0 +1,84 @@
+# Formatting and static checks. Sourced by ./dev.
+
+# Sets the arrays cpp_files and python_files from the given paths, or from the whole project.
+select_files() {
+    local path
+    for path in "$@"; do
+        [[ -e $path ]] || fail "there is no file '$path'."
+    done
+
+    cpp_files=()
+    python_files=()
+    while IFS= read -r path; do
+        [[ $path == /* ]] || path=$PWD/$path
+        case $path in
+            *.cpp | *.hpp | *.h) cpp_files+=("$path") ;;
+            *.py) python_files+=("$path") ;;
+        esac
+    done < <(list_files "$@" | sort)
+}
+
+list_files() {
+    if [[ $# -gt 0 ]]; then
+        find "$@" -type f
+        return
+    fi
+    local folder
+    for folder in .ci benchmarks examples include modules src tests tools; do
+        if [[ -d $root/$folder ]]; then
+            find "$root/$folder" -type f
+        fi
+    done
+}
+
+reformat() {
+    select_files "$@"
+    [[ ${#cpp_files[@]} -eq 0 ]] || clang-format-22 -i "${cpp_files[@]}"
+}
+
+# Runs every check, even after one fails, so that one run shows all there is to fix.
+lint() {
+    select_files "$@"
+    local check failed=()
+    for check in layering format types tidy; do
+        note "checking $check"
+        "check_$check" || failed+=("$check")
+    done
+    [[ ${#failed[@]} -eq 0 ]] || fail "these checks failed: ${failed[*]}"
+}
+
+check_layering() {
+    python3 "$root/.ci/check_layering.py" "$root"
+}
+
+check_format() {
+    if [[ ${#cpp_files[@]} -gt 0 ]] && ! clang-format-22 --dry-run --Werror "${cpp_files[@]}"; then
+        note "run ./dev format to fix the formatting."
+        return 1
+    fi
+}
+
+check_types() {
+    [[ ${#python_files[@]} -eq 0 ]] ||
+        mypy --strict --config-file "$root/.ci/mypy.ini" --cache-dir "$root/build/mypy" \
+            "${python_files[@]}"
+}
+
+# Headers are checked through the sources that include them. A source that CMake does not build
+# borrows the flags of the nearest one that it does, so it may lack these include paths.
+check_tidy() {
+    local file sources=()
+    for file in "${cpp_files[@]}"; do
+        if [[ $file != *.cpp || $file == */compile_fail/* ]]; then
+            continue
+        elif ! has_entt && grep -q '^#include <entt/' "$file"; then
+            note "skipping $file: EnTT is not installed."
+        else
+            sources+=("$file")
+        fi
+    done
+    [[ ${#sources[@]} -eq 0 ]] ||
+        printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(processor_count)" \
+            clang-tidy-22 --quiet -p "$root/build/clang" \
+            --extra-arg="-I$root/include" --extra-arg="-isystem$entt_prefix/include"
+}
