@@ -1,0 +1,112 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <varve/detail/copyable.hpp>
+
+namespace varve {
+
+namespace detail {
+class Registry;
+}
+
+/// Where a component's values live. It changes speed and row order, never what a call means.
+enum class Storage : std::uint8_t {
+    table,       ///< A column in the entity's archetype table. The fastest to iterate.
+    interleaved, ///< Side by side with the entity's other interleaved components.
+    sparse,      ///< Its own dense pages. Adding and removing it never moves the entity.
+    stable,      ///< A pooled allocation that never moves.
+};
+
+/// Queries skip an entity with this tag unless they name it.
+struct Disabled {};
+
+/// Marks a template for other entities. Queries skip it unless they name the tag.
+struct Prefab {};
+
+/// Whether Varve may copy a `T`. Specialise it as false for a class whose copy constructor is
+/// declared but does not compile, such as one with a private vector of `unique_ptr`.
+template <class T>
+inline constexpr bool copyable = detail::deeply_copyable<T>();
+
+/// A component type within one world. The default is null.
+///
+/// Another world refuses the id, unless it registered the same name in the same position.
+class ComponentId {
+public:
+    constexpr ComponentId() noexcept = default;
+
+    /// The position in the world's order of registration, counting from 0.
+    [[nodiscard]] constexpr std::uint32_t index() const noexcept { return index_; }
+
+    constexpr explicit operator bool() const noexcept { return index_ != null_index; }
+
+    friend constexpr std::strong_ordering operator<=>(ComponentId, ComponentId) noexcept = default;
+
+private:
+    friend class detail::Registry;
+
+    static constexpr std::uint32_t null_index = ~std::uint32_t{0};
+
+    constexpr ComponentId(std::uint32_t index, std::uint32_t check) noexcept
+        : index_(index), check_(check) {}
+
+    std::uint32_t index_ = null_index;
+    std::uint32_t check_ = 0;
+};
+
+/// Options for a C++ type, given to `World::component` before the type's first use.
+struct ComponentOptions {
+    /// Unique in the world. Empty stands for the compiler's spelling of the type.
+    std::string_view name{};
+    Storage storage = Storage::table;
+};
+
+/// How the values of a run-time component are made and unmade. Plain data needs none of these.
+///
+/// Each function gets `context` as its last argument. `relocate` and `destroy` must not throw.
+struct Lifecycle {
+    /// Makes a default value in raw memory. Null fills it with zeros.
+    void (*construct)(void* to, void* context) = nullptr;
+    /// Makes a copy in raw memory. Null copies the bytes, or forbids copies if `relocate` or
+    /// `destroy` is set.
+    void (*copy)(void* to, const void* from, void* context) = nullptr;
+    /// Moves a value into raw memory and leaves `from` raw. Null copies the bytes.
+    void (*relocate)(void* to, void* from, void* context) = nullptr;
+    void (*destroy)(void* value, void* context) = nullptr;
+    void* context = nullptr;
+};
+
+/// A component type as known at run time.
+struct ComponentInfo {
+    std::string_view name{};
+    /// A multiple of the alignment. Zero makes a tag.
+    std::size_t size = 0;
+    /// A power of two.
+    std::size_t alignment = 1;
+    Storage storage = Storage::table;
+    Lifecycle lifecycle{};
+};
+
+/// A component with a pointer to one value of it. As an argument, null asks for a default value.
+struct ComponentValue {
+    ComponentId id{};
+    const void* value = nullptr;
+};
+
+/// A component with an array of `size` values of it.
+struct ComponentColumn {
+    ComponentId id{};
+    const void* values = nullptr;
+    std::size_t size = 0;
+};
+
+} // namespace varve
+
+template <>
+struct std::hash<varve::ComponentId> {
+    std::size_t operator()(varve::ComponentId id) const noexcept { return id.index(); }
+};

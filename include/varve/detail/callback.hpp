@@ -1,0 +1,60 @@
+// Reads a callback's parameters, to check them or to derive a query's terms from them.
+#pragma once
+
+#include <type_traits>
+
+#include <varve/detail/list.hpp>
+#include <varve/detail/term_list.hpp>
+#include <varve/entity.hpp>
+
+namespace varve::detail {
+
+template <class R, class... Ps, bool NoThrow>
+List<Ps...> parameters_of(R (*)(Ps...) noexcept(NoThrow));
+
+template <class R, class C, class... Ps, bool NoThrow>
+List<Ps...> parameters_of(R (C::*)(Ps...) noexcept(NoThrow));
+
+template <class R, class C, class... Ps, bool NoThrow>
+List<Ps...> parameters_of(R (C::*)(Ps...) const noexcept(NoThrow));
+
+template <class F>
+auto parameters_of(const F&) -> decltype(parameters_of(&F::operator()));
+
+// False for generic lambdas and overloaded function objects.
+template <class F>
+concept HasSignature = requires(std::decay_t<F> f) { parameters_of(f); };
+
+template <class F>
+using ParametersOf = decltype(parameters_of(std::declval<std::decay_t<F>>()));
+
+template <class P>
+inline constexpr bool is_entity = std::is_same_v<std::remove_cvref_t<P>, Entity>;
+
+template <class... Ps>
+constexpr bool takes_no_copies(List<Ps...> /*parameters*/) noexcept {
+    return ((std::is_reference_v<Ps> || std::is_pointer_v<Ps> || is_entity<Ps>) && ...);
+}
+
+template <class F>
+constexpr bool check_callback() noexcept {
+    if constexpr (HasSignature<F>) {
+        static_assert(takes_no_copies(ParametersOf<F>{}),
+                      "a callback must not take a component by value: take T& or const T&");
+    }
+    return true;
+}
+
+template <class P>
+using TermForParameter =
+    std::conditional_t<std::is_pointer_v<P>, Optional<std::remove_pointer_t<P>>,
+                       Passed<std::remove_reference_t<P>>>;
+
+template <class... Ps>
+Concat<std::conditional_t<is_entity<Ps>, List<>, List<TermForParameter<Ps>>>...>
+    terms_for(List<Ps...>);
+
+template <class F>
+using TermsOfCallback = decltype(terms_for(ParametersOf<F>{}));
+
+} // namespace varve::detail

@@ -1,0 +1,77 @@
+// Every compiler extension that Varve uses, each with a standard fallback.
+// Define VARVE_STANDARD_CXX to take the fallbacks on any compiler.
+#pragma once
+
+#if defined(__GNUC__) && !defined(VARVE_STANDARD_CXX)
+#define VARVE_GNU 1
+#define VARVE_INLINE [[gnu::always_inline]] inline
+#define VARVE_NOINLINE [[gnu::noinline]]
+#define VARVE_COLD [[gnu::cold]]
+// Writes no memory, so that loads around a call can still be hoisted out of a caller's loop.
+#define VARVE_PURE [[gnu::pure]]
+#define VARVE_PREFETCH(address) __builtin_prefetch(address)
+#define VARVE_ASSUME(fact) ((fact) ? void() : __builtin_unreachable())
+#else
+#define VARVE_GNU 0
+#define VARVE_INLINE inline
+#define VARVE_NOINLINE
+#define VARVE_COLD
+#define VARVE_PURE
+#define VARVE_PREFETCH(address) static_cast<void>(address)
+#define VARVE_ASSUME(fact) void()
+#endif
+
+// One copy in each executable or shared library, whatever its default visibility.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define VARVE_MODULE_LOCAL [[gnu::visibility("hidden")]]
+#else
+#define VARVE_MODULE_LOCAL
+#endif
+
+// The enclosing function's name with its template arguments spelled out.
+#if defined(__GNUC__)
+#define VARVE_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
+#else
+#define VARVE_FUNCTION_SIGNATURE __FUNCSIG__
+#endif
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define VARVE_EXCEPTIONS 1
+#else
+#define VARVE_EXCEPTIONS 0
+#endif
+
+// The vector loop is the user's callback compiled a second time. It never enables FMA, which
+// would round differently from the scalar loop.
+#if VARVE_GNU && (defined(__x86_64__) || defined(__i386__))
+#define VARVE_X86 1
+#else
+#define VARVE_X86 0
+#endif
+
+#if VARVE_X86 && !defined(__AVX2__)
+#define VARVE_VECTOR_TARGET [[gnu::target("avx2")]]
+#else
+#define VARVE_VECTOR_TARGET
+#endif
+
+// Clang vectorises at -O2 already, and has no attribute for this.
+#if VARVE_GNU && !defined(__clang__)
+#define VARVE_VECTOR_OPTIMIZE [[gnu::optimize("O3")]]
+#else
+#define VARVE_VECTOR_OPTIMIZE
+#endif
+
+#if VARVE_GNU && defined(__OPTIMIZE__)
+#define VARVE_HAS_VECTOR_LOOP 1
+#else
+#define VARVE_HAS_VECTOR_LOOP 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#define VARVE_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define VARVE_ADDRESS_SANITIZER 1
+#endif
+#endif

@@ -1,0 +1,98 @@
+// A standard container claims to be copyable whatever it holds, and so does a struct around one.
+// This looks inside both, so that such a component compiles without any help.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <varve/detail/list.hpp>
+
+namespace varve::detail {
+
+// `Open` lists the types being examined further up, which ends the search in recursive types.
+template <class T, class... Open>
+constexpr bool deeply_copyable();
+
+struct AnyField {
+    template <class T>
+    operator T() const;
+};
+
+template <class... Open>
+struct CopyableField {
+    template <class T>
+        requires(!std::is_same_v<T, CopyableField> && deeply_copyable<T, Open...>())
+    operator T() const&;
+
+    // Deleted and not absent, or brace elision would move on to the field's own members. As a
+    // match for rvalues, it also stops a field's converting constructor from winning.
+    template <class T>
+        requires(!std::is_same_v<T, CopyableField> && !deeply_copyable<T, Open...>())
+    operator T() && = delete;
+};
+
+template <class Field, std::size_t>
+using Repeat = Field;
+
+template <class T, class Field, std::size_t... I>
+constexpr bool accepts_fields(std::index_sequence<I...> /*unused*/) {
+    return requires { T{Repeat<Field, I>{}...}; };
+}
+
+inline constexpr std::size_t max_examined_fields = 64;
+
+// Tests the longest list of initialisers that the aggregate takes.
+template <class T, class Field, std::size_t Count = 1>
+constexpr bool fields_are_copyable() {
+    using Fields = std::make_index_sequence<Count>;
+    if constexpr (Count > max_examined_fields) {
+        return true;
+    } else if constexpr (accepts_fields<T, AnyField>(Fields{}) &&
+                         (Count == max_examined_fields ||
+                          !accepts_fields<T, AnyField>(std::make_index_sequence<Count + 1>{}))) {
+        return accepts_fields<T, Field>(Fields{});
+    } else {
+        return fields_are_copyable<T, Field, Count + 1>();
+    }
+}
+
+// A container, a container adaptor, an optional or an array.
+template <class T>
+concept HoldsValues = requires { typename T::value_type; } &&
+                      (requires { typename T::allocator_type; } ||
+                       requires { typename T::container_type; } ||
+                       requires(T value) { value.has_value(); value.reset(); } ||
+                       requires { std::tuple_size<T>::value; });
+
+template <class T>
+concept PairOrTuple = !std::is_aggregate_v<T> && requires { std::tuple_size<T>::value; };
+
+template <class T>
+concept VariantLike = requires(T value) { value.valueless_by_exception(); };
+
+template <class T, class... Open>
+inline constexpr bool arguments_are_copyable = true;
+
+template <template <class...> class Wrapper, class... Arguments, class... Open>
+inline constexpr bool arguments_are_copyable<Wrapper<Arguments...>, Open...> =
+    (deeply_copyable<std::remove_cv_t<Arguments>, Open...>() && ...);
+
+template <class T, class... Open>
+constexpr bool deeply_copyable() {
+    if constexpr (is_one_of<T, Open...> || !std::is_class_v<T>) {
+        return true;
+    } else if constexpr (!std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>) {
+        return std::is_copy_constructible_v<T>;
+    } else if constexpr (HoldsValues<T>) {
+        return deeply_copyable<std::remove_cv_t<typename T::value_type>, T, Open...>();
+    } else if constexpr (PairOrTuple<T> || VariantLike<T>) {
+        return arguments_are_copyable<T, T, Open...>;
+    } else if constexpr (std::is_aggregate_v<T>) {
+        return fields_are_copyable<T, CopyableField<T, Open...>>();
+    } else {
+        return true;
+    }
+}
+
+} // namespace varve::detail

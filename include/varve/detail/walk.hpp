@@ -1,0 +1,142 @@
+// The protocol between compiled query code, which finds rows, and the inline loops that visit them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <varve/detail/source.hpp>
+#include <varve/detail/term_list.hpp>
+#include <varve/detail/tether.hpp>
+#include <varve/entity.hpp>
+
+namespace varve::detail {
+
+struct Lookup;
+
+// Runs of rows that are contiguous in every field. Run `i` has `counts[i]` rows, and with K
+// fields its columns start at `columns[i * K]`. An absent optional column is null.
+struct Runs {
+    const Entity** entities = nullptr;
+    std::uint32_t* counts = nullptr;
+    void** columns = nullptr;
+    std::uint32_t size = 0;
+    bool single_rows = false; // Every run has one row, and `counts` is not filled in.
+    bool vectorise = false;
+};
+
+enum class Delivery : std::uint8_t {
+    fastest,
+    longest_runs,
+    single_rows,
+};
+
+// Each of these three takes the Runs of an open iteration.
+// Refills `runs`. False at the end, which is what counts as a run of a Changed query.
+bool advance(Runs& runs);
+// Ends the iteration after all of the current runs were handed out.
+void close(Runs& runs) noexcept;
+// Ends it after the first `run` runs, and `rows` rows of the next, were handed out.
+void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept;
+
+// An open iteration. While it lives, the world refuses to move the rows it walks.
+class Walk {
+public:
+    explicit Walk(Runs& runs) noexcept : runs_(runs) {}
+    Walk(const Walk&) = delete;
+    Walk& operator=(const Walk&) = delete;
+    ~Walk() { close(runs_); }
+
+    [[nodiscard]] bool next() const { return advance(runs_); }
+
+private:
+    Runs& runs_;
+};
+
+Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms);
+std::size_t count_uncached(const Lookup& world, std::span<const TermSpec> terms);
+
+// A comparison or a key function for one component, with the closure that it calls.
+struct Ordering {
+    const TypeInfo* component = nullptr;
+    const TypeInfo* closure_type = nullptr;
+    Source closure;
+    bool (*less)(const void* closure, const void* left, const void* right) = nullptr;
+    std::int64_t (*key)(const void* closure, const void* value) = nullptr;
+};
+
+// Which of a query's rows a handle covers.
+struct Window {
+    static constexpr std::size_t all = ~std::size_t{0};
+
+    std::size_t first = 0;
+    std::size_t count = all;
+    std::int64_t group = 0;
+    bool one_group = false;
+    bool partial = false;
+};
+
+// All that a cached query does without knowing its types.
+class QueryCore {
+public:
+    QueryCore() noexcept = default;
+    QueryCore(const Lookup& world, std::span<const TermSpec> terms);
+
+    [[nodiscard]] Runs& open(Delivery delivery) const;
+    [[nodiscard]] std::size_t count() const;
+    [[nodiscard]] std::size_t field_count() const;
+    [[nodiscard]] bool contains(Entity entity) const;
+
+    // Null unless the entity matches and has the component enabled. The component must be a
+    // field, and a written one for `Use::write`.
+    [[nodiscard]] void* find(const TypeInfo& type, Entity entity, Use use) const;
+    [[nodiscard]] void* get(const TypeInfo& type, Entity entity, Use use) const;
+
+    [[nodiscard]] const TypeInfo& type_of(ComponentId id) const;
+    void order(const Ordering& ordering);
+    [[nodiscard]] QueryCore slice(std::size_t first, std::size_t count) const;
+    [[nodiscard]] QueryCore group(std::int64_t key) const;
+
+private:
+    Tether state_;
+    Window window_;
+};
+
+template <class F>
+Ordering ordering_with(const TypeInfo& component, F& closure) noexcept {
+    return {&component, &closure_info<F>, {&closure, &make_from<F, F&&>}};
+}
+
+// `Value` is the component's type, or void to pass pointers on.
+template <class Value>
+VARVE_INLINE decltype(auto) argument_for(const void* value) noexcept {
+    if constexpr (std::is_void_v<Value>) {
+        return value;
+    } else {
+        return *static_cast<const Value*>(value);
+    }
+}
+
+template <class Value, class Less>
+Ordering sorting(const TypeInfo& component, Less& less) noexcept {
+    Ordering ordering = ordering_with(component, less);
+    ordering.less = [](const void* closure, const void* left, const void* right) -> bool {
+        return (*static_cast<const Less*>(closure))(argument_for<Value>(left),
+                                                    argument_for<Value>(right));
+    };
+    return ordering;
+}
+
+template <class Value, class Key>
+Ordering grouping(const TypeInfo& component, Key& key) noexcept {
+    Ordering ordering = ordering_with(component, key);
+    ordering.key = [](const void* closure, const void* value) {
+        const auto group = (*static_cast<const Key*>(closure))(argument_for<Value>(value));
+        static_assert(std::is_integral_v<decltype(group)> || std::is_enum_v<decltype(group)>,
+                      "a group key must be an integer or an enum");
+        return static_cast<std::int64_t>(group);
+    };
+    return ordering;
+}
+
+} // namespace varve::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace varve {
+
+/// The kind of a failure. Later releases may add values.
+enum class Errc : std::uint8_t {
+    dead_entity = 1,   ///< The id is null, stale or was never issued.
+    missing_component, ///< The entity, or the world for a resource, has no such value.
+    invalid_component, ///< A bad description or id, or an operation the type does not support.
+    invalid_batch,     ///< Unequal lengths, or a component given twice.
+    invalid_query,     ///< Terms or an ordering that cannot work.
+    iterating,         ///< The change would move rows that a query is walking.
+    reentered,         ///< A structural change from code that another one is running.
+    limit_reached,     ///< One of the limits in <varve/limits.hpp>.
+    detached,          ///< A query or command buffer has no world.
+    no_value,          ///< `value()` of a failed `Result`, or `error()` of a good one.
+    corrupt,           ///< `validate` found a broken invariant.
+};
+
+/// Thrown on misuse, in every build type. The call that throws has changed nothing.
+class Error : public std::runtime_error {
+public:
+    Error(Errc code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+    [[nodiscard]] Errc code() const noexcept { return code_; }
+
+private:
+    Errc code_;
+};
+
+using ErrorHandler = void (*)(const Error&);
+
+/// Sets what runs in place of a throw when Varve is built without exceptions, and returns the
+/// previous handler. The program aborts if the handler returns. Null restores the default, which
+/// prints the message to standard error.
+ErrorHandler set_error_handler(ErrorHandler handler) noexcept;
+
+namespace detail {
+
+[[noreturn]] void raise(Errc code, const std::string& message);
+
+} // namespace detail
+} // namespace varve

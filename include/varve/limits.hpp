@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+/// Going past any of these throws an `Error` with `Errc::limit_reached` and changes nothing.
+namespace varve::limits {
+
+/// Entity slots in a world: live entities, ids held by command buffers, and retired slots.
+inline constexpr std::size_t entities = std::size_t{1} << 31U;
+
+/// Pages in a world. A page holds up to 4,096 rows of one table or sparse component.
+inline constexpr std::size_t pages = (std::size_t{1} << 20U) - 2;
+
+/// Component types in a world.
+inline constexpr std::size_t components = std::size_t{1} << 24U;
+
+/// Components on one entity, not counting sparse ones.
+inline constexpr std::size_t components_per_entity = 4096;
+
+/// Bytes in one component, and in one entity's table and interleaved components together.
+inline constexpr std::size_t component_size = std::size_t{1} << 28U;
+
+inline constexpr std::size_t component_alignment = std::size_t{1} << 16U;
+
+/// Bytes in a name that a program gives to a component.
+inline constexpr std::size_t name_size = 4096;
+
+/// Components named by one query.
+inline constexpr std::size_t query_terms = 64;
+
+/// Commands waiting in one buffer. A spawn counts once, plus once for each component.
+inline constexpr std::size_t commands = std::size_t{1} << 31U;
+
+} // namespace varve::limits

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include <varve/component.hpp>
+
+namespace varve {
+
+/// Passes a pointer to `T`, which may be const. It is null where `T` is absent or disabled.
+template <class T>
+struct Optional {};
+
+/// Needs every one of these and passes nothing. An `Archetype` among them needs all its
+/// components to be present, whether or not they are enabled.
+template <class... Ts>
+struct With {};
+
+/// Needs every one of these to be absent or disabled.
+template <class... Ts>
+struct Without {};
+
+/// Needs at least one of these and passes nothing.
+template <class... Ts>
+struct AnyOf {};
+
+/// Needs a `T` that was set or handed out mutably since this query last ran to its end, the
+/// query's own writes aside. The first run matches all.
+template <class T>
+struct Changed {};
+
+/// Needs a `T` that the entity gained since this query last ran to its end. The first run matches
+/// all.
+template <class T>
+struct Added {};
+
+/// What a run-time query does with a component. The first four each pass one pointer.
+enum class Use : std::uint8_t {
+    read,
+    write,
+    optional_read,
+    optional_write,
+    with,
+    without,
+    any_of,  ///< One of the terms that share a `Term::clause` must match.
+    present, ///< As `with`, but a disabled component counts too.
+    changed,
+    added,
+};
+
+/// One term of a query built at run time.
+struct Term {
+    ComponentId component{};
+    Use use = Use::read;
+    std::uint8_t clause = 0;
+};
+
+} // namespace varve
