@@ -1,0 +1,126 @@
+// Varve on the rows that every library shares, through the everyday API.
+//   varve         table storage, apart from Burning in add_remove_sparse
+//   varve-sparse  Burning in sparse storage
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <varve/varve.hpp>
+
+#include "workloads.hpp"
+
+namespace {
+
+using namespace bench;
+
+template <varve::Storage BurningStorage>
+class World {
+public:
+    using Id = varve::Entity;
+
+    World() { world_.component<Burning>({.storage = BurningStorage}); }
+
+    Id spawn(const Position& p, const Velocity& v, const Health& h) {
+        return world_.spawn(p, v, h);
+    }
+
+    void spawn_batch(const Bodies& bodies, Id* out) {
+        world_.spawn_columns(std::span(out, bodies.size()), bodies.positions, bodies.velocities,
+                             bodies.healths);
+    }
+
+    void destroy(Id id) { world_.destroy(id); }
+    void destroy_batch(const std::vector<Id>& ids) { world_.destroy_batch(ids); }
+    void end_frame() {}
+
+    void integrate() {
+        movers_.each([](Position& p, const Velocity& v) { advance(p, v); });
+    }
+
+    Position position(Id id) const { return world_.get<Position>(id); }
+
+    void ignite(Id id, Burning b) { world_.set(id, b); }
+    void extinguish(Id id) { world_.remove<Burning>(id); }
+    bool is_burning(Id id) const { return world_.has<Burning>(id); }
+
+    void enable_burning(Id id, bool on) {
+        if (on) {
+            world_.enable<Burning>(id);
+        } else {
+            world_.disable<Burning>(id);
+        }
+    }
+
+    void ignite_batch(const std::vector<Id>& ids, const std::vector<Burning>& values) {
+        world_.set_batch(ids, values);
+    }
+
+    void ignite_deferred(const std::vector<Id>& ids, const std::vector<Burning>& values) {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            commands_.set(ids[i], values[i]);
+        }
+        commands_.apply();
+    }
+
+    void add_tags(Id id, unsigned mask) {
+        for_each_tag(mask, [&]<class T>(T) { world_.add<T>(id); });
+    }
+
+    std::size_t count_uncached() const { return world_.count<const Position, Tag<0>, Tag<1>>(); }
+
+    template <class F>
+    void each_body(F f) const {
+        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
+    }
+
+    template <class F>
+    void each_burning(F f) const {
+        world_.each([&](const Position& p, const Burning& b) { f(p, b); });
+    }
+
+private:
+    varve::World world_;
+    varve::Commands commands_{world_};
+    varve::Query<Position, const Velocity> movers_ = world_.query<Position, const Velocity>();
+};
+
+class Sprites {
+public:
+    void spawn_sprite(Dirty d, const Transform& t, Render r) { world_.spawn(d, t, r); }
+
+    std::uint64_t draw_all() {
+        std::uint64_t work = 0;
+        sprites_.each(
+            [&](Dirty& d, const Transform& t, const Render& r) { work += draw(d, t, r); });
+        return work;
+    }
+
+private:
+    varve::World world_;
+    varve::Query<Dirty, const Transform, const Render> sprites_ =
+        world_.query<Dirty, const Transform, const Render>();
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    Suite suite(argc, argv);
+
+    using Tables = World<varve::Storage::table>;
+    run_iteration<Tables>(suite, "varve");
+    run_sprites<Sprites>(suite, "varve");
+    run_growth<Tables>(suite, "varve");
+    run_destruction<Tables>(suite, "varve");
+    run_access<Tables>(suite, "varve");
+    run_composition<Tables>(suite, "varve");
+    run_toggle<Tables>(suite, "varve");
+    run_commands<Tables>(suite, "varve");
+    run_query<Tables>(suite, "varve");
+    run_empty_world<varve::World>(suite, "varve");
+
+    using Sparse = World<varve::Storage::sparse>;
+    run_sparse<Sparse>(suite, "varve");
+    run_composition<Sparse>(suite, "varve-sparse");
+    return suite.exit_code();
+}
