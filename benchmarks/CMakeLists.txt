@@ -37,10 +37,11 @@ function(add_driver source level)
     target_compile_options(${target} PRIVATE ${options} -DNDEBUG)
     target_link_libraries(${target} PRIVATE ${ARGN})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
-    if(NOT level STREQUAL "native")
-        # clang-tidy would otherwise check the source once for each build of it.
+    # clang-tidy would otherwise check the source once for each build of it.
+    if(source IN_LIST sources_seen)
         set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
+    set(sources_seen ${sources_seen} ${source} PARENT_SCOPE)
     set(manifest "${manifest}driver\t$<TARGET_FILE:${target}>\n" PARENT_SCOPE)
 endfunction()
 
@@ -55,7 +56,11 @@ set(manifest "compiler\t${CMAKE_CXX_COMPILER}\n")
 add_driver(varve native varve::core)
 add_driver(varve O2 varve::core)
 add_driver(varve O0 varve_core_unoptimised)
+add_driver(varve_extra native varve::core)
+add_driver(varve_loops O2 varve::core)
 add_hello(varve "${PROJECT_SOURCE_DIR}/include")
+
+add_driver(sprites native varve::core)
 
 add_driver(arrays native)
 add_driver(arrays O2)

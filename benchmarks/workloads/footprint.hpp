@@ -15,7 +15,7 @@ template <class W, double (*Probe)()>
 Result bytes_per_entity() {
     W world;
     const double before = resident_bytes();
-    spawn_million(world);
+    spawn_bodies<million>(world);
     const double growth = Probe() - before;
     return {growth / million, body_checksum(world)};
 }

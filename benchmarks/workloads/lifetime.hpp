@@ -14,20 +14,20 @@
 
 namespace bench {
 
-template <class W>
+template <class W, std::uint32_t Count = million>
 Result spawn() {
     W world;
-    const double ns = time_ns([&] { spawn_million(world); });
-    return {ns / million, body_checksum(world)};
+    const double ns = time_ns([&] { spawn_bodies<Count>(world); });
+    return {ns / Count, body_checksum(world)};
 }
 
-template <class W>
+template <class W, std::uint32_t Count = million>
 Result spawn_batch() {
-    const Bodies bodies(million);
-    Ids<W> ids(million);
+    const Bodies bodies(Count);
+    Ids<W> ids(Count);
     W world;
     const double ns = time_ns([&] { world.spawn_batch(bodies, ids.data()); });
-    return {ns / million, body_checksum(world)};
+    return {ns / Count, body_checksum(world)};
 }
 
 template <class W>
@@ -72,10 +72,10 @@ Result churn() {
 }
 
 // A few entities survive so that the checksum shows the right ones were destroyed.
-template <class W, bool Batch>
+template <class W, bool Batch, std::uint32_t Count = million>
 Result destroy() {
     W world;
-    auto doomed = pick_shuffled(populate(world, million + 1'000), million);
+    auto doomed = pick_shuffled(populate(world, Count + 1'000), Count);
     const double ns = time_ns([&] {
         if constexpr (Batch) {
             destroy_all(world, doomed);
@@ -86,7 +86,7 @@ Result destroy() {
             world.end_frame();
         }
     });
-    return {ns / million, body_checksum(world)};
+    return {ns / Count, body_checksum(world)};
 }
 
 // Uses load_region(const Bodies&, Id*) and unload_region() if the adapter has them.

@@ -28,9 +28,9 @@ Ids<W> populate(W& world, std::uint32_t count) {
     return ids;
 }
 
-template <class W>
-void spawn_million(W& world) {
-    for (std::uint32_t i = 0; i < million; ++i) {
+template <std::uint32_t Count, class W>
+void spawn_bodies(W& world) {
+    for (std::uint32_t i = 0; i < Count; ++i) {
         spawn_numbered(world, i);
     }
 }
@@ -64,12 +64,24 @@ inline std::vector<Burning> burning_values(std::uint32_t count) {
     return values;
 }
 
+inline std::uint64_t hash_body(const Position& p, const Velocity& v, const Health& h) {
+    return hash_fields(p.x, p.y, p.z, v.x, v.y, v.z, h.hp, h.max);
+}
+
+// What body_checksum gives for a world that holds these bodies.
+inline std::uint64_t model_checksum(const Bodies& bodies) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        sum += hash_body(bodies.positions[i], bodies.velocities[i], bodies.healths[i]);
+    }
+    return sum;
+}
+
 template <class W>
 std::uint64_t body_checksum(W& world) {
     std::uint64_t sum = 0;
-    world.each_body([&](const Position& p, const Velocity& v, const Health& h) {
-        sum += hash_fields(p.x, p.y, p.z, v.x, v.y, v.z, h.hp, h.max);
-    });
+    world.each_body(
+        [&](const Position& p, const Velocity& v, const Health& h) { sum += hash_body(p, v, h); });
     return sum;
 }
 
