@@ -1,0 +1,11 @@
+// error: one argument for each data term
+#include <varve/varve.hpp>
+
+#include "support/components.hpp"
+
+using namespace varve;
+using namespace varve::test;
+
+void misuse(World& world) {
+    world.query<const Position>().each([](Position&) {});
+}
