@@ -173,7 +173,7 @@ public:
     ApplyReport apply();
 
     /// Drops every command, as destroying the buffer would.
-    void discard() noexcept;
+    void discard();
 
     [[nodiscard]] bool empty() const noexcept;
 

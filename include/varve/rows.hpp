@@ -22,13 +22,13 @@ public:
 
     /// Fills and enables one component on every row. Throws, changing nothing, if the lengths
     /// differ or one of the entities has died.
-    template <detail::Column Values>
+    template <detail::ColumnLike Values>
     void write(Values&& values) const {
         detail::set_batch(*world_, ids_, part(values));
     }
 
     /// The same for the rows from `offset` on. Throws if the values run past the last row.
-    template <detail::Column Values>
+    template <detail::ColumnLike Values>
     void write(Values&& values, std::size_t offset) const {
         const detail::Part column = part(values);
         detail::set_batch(*world_, detail::rows_at(ids_, offset, column.count), column);

@@ -75,7 +75,7 @@ public:
     template <detail::IsArchetype Arch, class... Values>
     Entity spawn(Values&&... values) {
         return detail::spawn(*state_, detail::value_parts<Arch>(std::forward<Values>(values)...),
-                             nullptr);
+                             &detail::shape_key<Arch, std::remove_cvref_t<Values>...>);
     }
 
     /// False if it was already dead.
@@ -422,6 +422,8 @@ private:
         detail::run_loop<detail::RowLoop<F, detail::FieldsOf<Terms...>>>(
             detail::open_uncached(*state_, uncached<Terms..., Filters...>()), callback);
     }
+
+    void close() noexcept;
 
     detail::Lookup* state_;
 };

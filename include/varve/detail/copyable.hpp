@@ -25,11 +25,12 @@ struct CopyableField {
         requires(!std::is_same_v<T, CopyableField> && deeply_copyable<T, Open...>())
     operator T() const&;
 
-    // Deleted and not absent, or brace elision would move on to the field's own members. As a
+private:
+    // Private and not absent, or brace elision would move on to the field's own members. As a
     // match for rvalues, it also stops a field's converting constructor from winning.
     template <class T>
         requires(!std::is_same_v<T, CopyableField> && !deeply_copyable<T, Open...>())
-    operator T() && = delete;
+    operator T() &&;
 };
 
 template <class Field, std::size_t>

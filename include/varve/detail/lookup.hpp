@@ -51,6 +51,12 @@ struct RecordView {
         }
         return {};
     }
+
+    VARVE_INLINE void prefetch(Entity entity) const noexcept {
+        if (entity.index() / page_rows < page_count) [[likely]] {
+            VARVE_PREFETCH(&(*this)[entity.index()]);
+        }
+    }
 };
 
 // One column of one page.
@@ -177,13 +183,21 @@ struct Lookup {
     }
 
     [[nodiscard]] VARVE_INLINE const void* read(const TypeInfo& type, Entity entity) const {
-        const ComponentAccess& component = access(type);
+        return read(access(type), entity);
+    }
+
+    [[nodiscard]] VARVE_INLINE const void* read(const ComponentAccess& component,
+                                                Entity entity) const noexcept {
         const Cell found = cell(component, component.records->find(entity));
         return found.address != nullptr ? value_in(component, found.address) : nullptr;
     }
 
     [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity) {
-        const ComponentAccess& component = access(type);
+        return write(access(type), entity);
+    }
+
+    [[nodiscard]] VARVE_INLINE void* write(const ComponentAccess& component,
+                                           Entity entity) noexcept {
         const Location at = component.records->find(entity);
         const Cell found = cell(component, at);
         if (found.address == nullptr) [[unlikely]] {

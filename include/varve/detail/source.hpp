@@ -100,7 +100,7 @@ VARVE_INLINE Part part_of(Value&& value) noexcept {
 }
 
 template <class Range>
-concept Column = requires(Range& range) {
+concept ColumnLike = requires(Range& range) {
     *range.data();
     range.size();
 };
@@ -109,7 +109,7 @@ template <class Range>
 using ElementOf = std::remove_cvref_t<decltype(*std::declval<Range&>().data())>;
 
 // Values are copied, and only those that cannot be are moved out of the column.
-template <Column Range>
+template <ColumnLike Range>
 Part column_of(Range& range) noexcept {
     using T = ElementOf<Range>;
     Source source{range.data(), nullptr, sizeof(T)};
@@ -153,7 +153,7 @@ auto column_parts(Ranges&... ranges) noexcept {
 // The second argument of set_batch: a column, or one value for every entity.
 template <class Values>
 Part batch_part(Values& values) noexcept {
-    if constexpr (Column<Values>) {
+    if constexpr (ColumnLike<Values>) {
         return column_of(values);
     } else {
         return part_of(std::as_const(values));

@@ -16,6 +16,8 @@ public:
     Tether& operator=(Tether other) noexcept;
     ~Tether();
 
+    void reset() noexcept;
+
     // Null once cut or moved from.
     [[nodiscard]] Tethered* get() const noexcept { return object_; }
 

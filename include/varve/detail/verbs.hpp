@@ -28,7 +28,7 @@ inline char shape_key = 0;
 // `cells`. Returns null, with nothing done, if that takes more than claiming a free row.
 Entity try_spawn_plain(Lookup& world, const void* shape, void** cells) noexcept;
 
-// A `shape` that is not null is remembered for `try_spawn_plain`.
+// What is worked out for the parts is remembered under `shape`.
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape);
 void spawn_batch(Lookup& world, std::span<Entity> ids, std::span<const Part> parts);
 
@@ -104,9 +104,8 @@ template <class... Values>
 VARVE_INLINE Entity spawn_values(Lookup& world, Values&&... values) {
     static_assert(are_distinct<std::remove_cvref_t<Values>...>,
                   "an entity cannot be given the same component twice");
-    const void* shape = nullptr;
+    const void* const shape = &shape_key<std::remove_cvref_t<Values>...>;
     if constexpr ((is_plain_value<Values> && ...)) {
-        shape = &shape_key<std::remove_cvref_t<Values>...>;
         void* cells[sizeof...(Values) + 1];
         if (const Entity entity = try_spawn_plain(world, shape, cells)) [[likely]] {
             [[maybe_unused]] void* const* cell = cells;

@@ -1,0 +1,71 @@
+#include "base/allocator.hpp"
+
+#include "base/fail.hpp"
+
+namespace varve::detail {
+namespace {
+
+[[noreturn]] void fail_out_of_memory([[maybe_unused]] std::size_t size) {
+#if VARVE_EXCEPTIONS
+    throw std::bad_alloc();
+#else
+    fail(Errc::limit_reached, "out of memory: the system refused ", size, " bytes.");
+#endif
+}
+
+} // namespace
+
+void* Account::allocate_page(std::size_t size, std::size_t alignment) {
+    if (allocator_.custom_ != nullptr) {
+        return allocate(size, alignment);
+    }
+    const std::lock_guard lock(allocator_.mutex_);
+    void* const memory = allocator_.heap_.allocate(size, alignment);
+    if (memory == nullptr) {
+        fail_out_of_memory(size);
+    }
+    allocator_.page_bytes_ += size;
+    held_ += size;
+    return memory;
+}
+
+void Account::deallocate_page(void* memory, std::size_t size, std::size_t alignment) noexcept {
+    if (allocator_.custom_ != nullptr) {
+        deallocate(memory, size, alignment);
+        return;
+    }
+    const std::lock_guard lock(allocator_.mutex_);
+    allocator_.heap_.deallocate(memory, alignment);
+    allocator_.page_bytes_ -= size;
+    held_ -= size;
+}
+
+std::size_t Account::held() const noexcept {
+    const std::lock_guard lock(allocator_.mutex_);
+    return held_;
+}
+
+void* Account::do_allocate(std::size_t size, std::size_t alignment) {
+    const std::lock_guard lock(allocator_.mutex_);
+    void* const memory = allocator_.upstream().allocate(size, alignment);
+    held_ += size;
+    return memory;
+}
+
+void Account::do_deallocate(void* memory, std::size_t size, std::size_t alignment) {
+    const std::lock_guard lock(allocator_.mutex_);
+    allocator_.upstream().deallocate(memory, size, alignment);
+    held_ -= size;
+}
+
+void Allocator::trim() noexcept {
+    const std::lock_guard lock(mutex_);
+    heap_.trim();
+}
+
+std::size_t Allocator::spare() const noexcept {
+    const std::lock_guard lock(mutex_);
+    return heap_.held() - page_bytes_;
+}
+
+} // namespace varve::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory_resource>
+#include <mutex>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include <varve/detail/compiler.hpp>
+
+#include "base/page_heap.hpp"
+#include "base/scope.hpp"
+
+namespace varve::detail {
+
+class Allocator;
+
+// The bytes that one part of a world holds. Safe to use from any thread.
+class Account final : public std::pmr::memory_resource {
+public:
+    explicit Account(Allocator& allocator) noexcept : allocator_(allocator) {}
+
+    // For bulk data, which belongs in the page heap. Plain `allocate` is for small, long-lived
+    // records, which would keep its regions from ever emptying.
+    [[nodiscard]] void* allocate_page(std::size_t size, std::size_t alignment);
+    void deallocate_page(void* memory, std::size_t size, std::size_t alignment) noexcept;
+
+    template <class T, class... Args>
+    [[nodiscard]] T* create(Args&&... args) {
+        void* const memory = allocate(sizeof(T), alignof(T));
+        OnExit undo([&] { deallocate(memory, sizeof(T), alignof(T)); });
+        T* const object = ::new (memory) T(std::forward<Args>(args)...);
+        undo.dismiss();
+        return object;
+    }
+
+    template <class T>
+    void dispose(T* object) noexcept {
+        object->~T();
+        deallocate(object, sizeof(T), alignof(T));
+    }
+
+    [[nodiscard]] std::size_t held() const noexcept;
+
+private:
+    void* do_allocate(std::size_t size, std::size_t alignment) override;
+    void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override;
+
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    Allocator& allocator_;
+    std::size_t held_ = 0;
+};
+
+// The source of every byte in one world: the user's memory resource, or else the page heap and
+// the ordinary heap.
+class Allocator {
+public:
+    explicit Allocator(std::pmr::memory_resource* custom) noexcept : custom_(custom) {}
+
+    // Where the world's own state, this object included, is to be allocated.
+    static std::pmr::memory_resource& upstream_for(std::pmr::memory_resource* custom) noexcept {
+        return custom != nullptr ? *custom : *std::pmr::new_delete_resource();
+    }
+
+    [[nodiscard]] std::pmr::memory_resource& upstream() const noexcept {
+        return upstream_for(custom_);
+    }
+
+    void trim() noexcept;
+
+    // Bytes of the page heap that no account holds.
+    [[nodiscard]] std::size_t spare() const noexcept;
+
+    Account entities{*this};
+    Account tables{*this};
+    Account sparse{*this};
+    Account stable{*this};
+    Account tracking{*this};
+    Account resources{*this};
+    Account queries{*this};
+    Account commands{*this};
+    Account bookkeeping{*this};
+    Account scratch{*this};
+
+private:
+    friend class Account;
+
+    std::pmr::memory_resource* custom_;
+    mutable std::mutex mutex_;
+    std::size_t page_bytes_ = 0;
+    PageHeap heap_;
+};
+
+template <class T>
+using Vector = std::pmr::vector<T>;
+
+// Reserves with geometric growth, so that later appends cannot fail.
+template <class T>
+void make_room(Vector<T>& items, std::size_t total) {
+    if (total > items.capacity()) {
+        items.reserve(std::max(total, 2 * items.capacity()));
+    }
+}
+
+template <class T>
+void release_memory(Vector<T>& items) noexcept {
+    Vector<T>(items.get_allocator()).swap(items);
+}
+
+// For work that only speeds things up, and that leaves all as it was if memory runs out.
+template <class Work>
+void if_memory_allows(Work work) noexcept {
+#if VARVE_EXCEPTIONS
+    try {
+        work();
+    } catch (...) { // NOLINT(bugprone-empty-catch)
+    }
+#else
+    work();
+#endif
+}
+
+} // namespace varve::detail

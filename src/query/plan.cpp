@@ -1,0 +1,143 @@
+#include "query/plan.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace varve::detail {
+namespace {
+
+bool needs_row_test(const PlanTerm& term) noexcept {
+    const Component* const component = term.component;
+    return component != nullptr && (component->set != nullptr || term.is_tracked() ||
+                                    (component->toggled && term.use != Use::present));
+}
+
+bool has_packed_cells(const Component& component) noexcept {
+    return component.is_tag() || component.storage == Storage::table;
+}
+
+} // namespace
+
+void Plan::resolve(const Store& store, std::span<const TermSpec> specs) {
+    terms.clear();
+    for (const TermSpec& spec : specs) {
+        terms.push_back({store.registry.find(*spec.type), spec.use, spec.clause,
+                         static_cast<std::uint8_t>(terms.size())});
+    }
+    for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
+        Component* const tag = store.registry.find(*hidden);
+        if (tag != nullptr && !names(*tag)) {
+            terms.push_back({tag, Use::without, 0, static_cast<std::uint8_t>(terms.size())});
+        }
+    }
+    classify_terms();
+    summarise(specs.size());
+}
+
+bool Plan::accepts(const Store& store, Entity entity, Location home) const noexcept {
+    if (impossible || !admits(*store.row_at(home).page->table)) {
+        return false;
+    }
+    Verdict verdict(1);
+    for (std::uint32_t index = 0; filtered && index < active_count; ++index) {
+        const PlanTerm& term = terms[index];
+        if (term.filters && term.component != nullptr) {
+            const Location at = Store::location_for(*term.component, entity, home);
+            const Cell cell = store.cell(*term.component, at);
+            verdict.add(term, cell.address != nullptr &&
+                                  (term.use == Use::present ||
+                                   !is_disabled(*term.component, *cell.segment, at.row())));
+        }
+    }
+    return verdict.finish() != 0;
+}
+
+bool Plan::names(const Component& component) const noexcept {
+    return std::ranges::find(terms, &component, &PlanTerm::component) != terms.end();
+}
+
+const Vector<Table*>& Plan::candidates(const Store& store) const noexcept {
+    const Vector<Table*>* shortest = &store.tables.ordered();
+    for (const PlanTerm& term : terms) {
+        if (term.is_required() && term.component != nullptr && term.set() == nullptr &&
+            term.component->tables.size() < shortest->size()) {
+            shortest = &term.component->tables;
+        }
+    }
+    return *shortest;
+}
+
+void Plan::find_columns(const Table& table, std::uint16_t* columns) const noexcept {
+    for (std::uint32_t index = 0; index < active_count; ++index) {
+        const Component* const component = terms[index].component;
+        columns[index] = static_cast<std::uint16_t>(
+            component != nullptr ? table.find_column(*component) : Table::no_column);
+    }
+}
+
+// A term that is tested row by row gets the benefit of the doubt here.
+bool Plan::admits_by_terms(const Table& table) const noexcept {
+    Verdict verdict(1);
+    for (const PlanTerm& term : terms) {
+        const bool there =
+            term.component != nullptr && (term.set() != nullptr || table.has(*term.component));
+        if (term.use != Use::without || !term.filters) {
+            verdict.add(term, there ? 1 : 0);
+        }
+    }
+    return verdict.finish() != 0;
+}
+
+void Plan::classify_terms() noexcept {
+    for (PlanTerm& term : terms) {
+        const auto shares_row_test = [&term](const PlanTerm& other) {
+            return other.use == Use::any_of && other.clause == term.clause && needs_row_test(other);
+        };
+        term.filters = term.use == Use::any_of ? std::ranges::any_of(terms, shares_row_test)
+                                               : !term.is_optional() && needs_row_test(term);
+    }
+    const auto rank = [](const PlanTerm& term) {
+        const int kind = term.is_field() ? 0 : term.filters ? 1 : 2;
+        return std::tuple(kind, term.use == Use::any_of ? term.clause + 1 : 0, term.spec);
+    };
+    std::ranges::sort(terms, {}, rank);
+}
+
+void Plan::summarise(std::size_t spec_count) noexcept {
+    field_count = active_count = signature_words = 0;
+    needed = refused = {};
+    signatures_decide = plain = true;
+    impossible = filtered = tracked = false;
+    bool needs_set = false;
+    bool names_table = false;
+
+    for (const PlanTerm& term : terms) {
+        field_count += term.is_field() ? 1U : 0U;
+        active_count += term.is_field() || term.filters ? 1U : 0U;
+        filtered = filtered || term.filters;
+        tracked = tracked || term.is_tracked();
+        signatures_decide = signatures_decide && term.use != Use::any_of;
+        if (term.component == nullptr) {
+            impossible = impossible || term.is_required();
+            continue;
+        }
+        const Component& component = *term.component;
+        plain = plain && !needs_row_test(term) && (!term.is_field() || has_packed_cells(component));
+        if (component.set != nullptr) {
+            needs_set = needs_set || term.is_required();
+            continue;
+        }
+        names_table = names_table || term.spec < spec_count;
+        const bool exact = component.id < Signature::exact_ids;
+        const bool refuses = term.use == Use::without && !term.filters;
+        if (term.is_required() || (refuses && exact)) {
+            add_to_signature(refuses ? refused : needed, component.id);
+            signature_words =
+                std::max(signature_words, std::min(component.id, Signature::exact_ids) / 64 + 1);
+        }
+        signatures_decide = signatures_decide && (exact || !(term.is_required() || refuses));
+    }
+    sparse_only = needs_set && !names_table;
+}
+
+} // namespace varve::detail

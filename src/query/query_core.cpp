@@ -1,0 +1,177 @@
+// The entry points that the inline query code calls.
+#include <algorithm>
+
+#include <varve/detail/walk.hpp>
+
+#include "base/fail.hpp"
+#include "base/scope.hpp"
+#include "query/host.hpp"
+#include "query/query_state.hpp"
+#include "query/walker.hpp"
+
+namespace varve::detail {
+namespace {
+
+QueryState& state_of(const Tether& tether) {
+    if (tether.get() == nullptr) [[unlikely]] {
+        fail(Errc::detached,
+             "the query has no world: it was moved from or never assigned, or its world was "
+             "destroyed. Make a new one with world.query.");
+    }
+    return static_cast<QueryState&>(*tether.get());
+}
+
+Runs& start(Walker& walker, Delivery delivery) {
+    OnExit undo([&walker] { walker.host.walkers.close(walker); });
+    walker.start(delivery);
+    undo.dismiss();
+    return walker;
+}
+
+std::size_t count_and_close(Walker& walker) {
+    const OnExit finish([&walker] { walker.host.walkers.close(walker); });
+    return walker.count();
+}
+
+// Whether the component is one of the plan's fields, among those that `accept` takes.
+template <class Accept>
+bool has_field(const Plan& plan, const Component* component, Accept accept) noexcept {
+    const auto fields = std::span(plan.terms).first(plan.field_count);
+    return std::ranges::any_of(
+        fields, [&](const PlanTerm& term) { return term.component == component && accept(term); });
+}
+
+} // namespace
+
+bool advance(Runs& runs) {
+    return static_cast<Walker&>(runs).advance();
+}
+
+void close(Runs& runs) noexcept {
+    close(runs, runs.size, 0);
+}
+
+void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept {
+    auto& walker = static_cast<Walker&>(runs);
+    walker.stamp_written(run, rows);
+    walker.host.walkers.close(walker);
+}
+
+Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms) {
+    return start(host_of(world).walkers.open(terms), Delivery::fastest);
+}
+
+std::size_t count_uncached(const Lookup& world, std::span<const TermSpec> terms) {
+    return count_and_close(host_of(world).walkers.open(terms));
+}
+
+QueryCore::QueryCore(const Lookup& world, std::span<const TermSpec> terms)
+    : state_(*host_of(world).allocator.queries.create<QueryState>(host_of(world), terms)) {}
+
+Runs& QueryCore::open(Delivery delivery) const {
+    QueryState& query = state_of(state_);
+    return start(query.host.walkers.open(query, window_, !window_.partial), delivery);
+}
+
+std::size_t QueryCore::count() const {
+    QueryState& query = state_of(state_);
+    return count_and_close(query.host.walkers.open(query, window_, false));
+}
+
+std::size_t QueryCore::field_count() const {
+    return state_of(state_).field_count();
+}
+
+bool QueryCore::contains(Entity entity) const {
+    QueryState& query = state_of(state_);
+    const Location home = query.host.entities.find(entity);
+    return home && query.current_plan().accepts(query.host, entity, home);
+}
+
+void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
+    QueryState& query = state_of(state_);
+    const QueryHost& host = query.host;
+    const Plan& plan = query.current_plan();
+    const Component* const component = host.registry.find(type);
+    const bool writing = use == Use::write;
+    // The typed query has checked this at compile time.
+    if (type.described != nullptr && !has_field(plan, component, [=](const PlanTerm& term) {
+            return !writing || term.writes();
+        })) {
+        fail(Errc::invalid_query, type.name, " is not a ", writing ? "written" : "data",
+             " term of this query. Add such a term, or ask the world.");
+    }
+    const Location home = host.entities.find(entity);
+    if (component == nullptr || !home || !plan.accepts(host, entity, home)) {
+        return nullptr;
+    }
+    const Location at = Store::location_for(*component, entity, home);
+    const Cell cell = host.cell(*component, at);
+    if (cell.address == nullptr || is_disabled(*component, *cell.segment, at.row())) {
+        return nullptr;
+    }
+    if (writing) {
+        cell.segment->dirty |= bit(at.row() / block_rows);
+        if (component->watched) {
+            stamp(*component, changed_event, *cell.segment, at.row(), 1,
+                  query.write_tick(*component));
+        }
+    }
+    return value_in(*component, cell.address);
+}
+
+void* QueryCore::get(const TypeInfo& type, Entity entity, Use use) const {
+    if (void* const value = find(type, entity, use)) [[likely]] {
+        return value;
+    }
+    const QueryHost& host = state_of(state_).host;
+    if (!host.has(type, entity)) {
+        host.fail_missing("get", type, entity);
+    }
+    fail(Errc::missing_component, "cannot get ", host.registry.find(type)->type.name, " on ",
+         entity,
+         ": it does not match the query, or has the component disabled. Use try_get, or ask the "
+         "world.");
+}
+
+const TypeInfo& QueryCore::type_of(ComponentId id) const {
+    return state_of(state_).host.registry.at(id).type;
+}
+
+void QueryCore::order(const Ordering& ordering) {
+    QueryState& query = state_of(state_);
+    const TypeInfo& type = *ordering.component;
+    if (query.running != 0) {
+        fail(Errc::iterating, "cannot order a query by ", type.name,
+             " while it is iterating. Do it before the loop.");
+    }
+    if (type.described != nullptr &&
+        !has_field(query.current_plan(), query.host.registry.find(type),
+                   [](const PlanTerm& term) { return term.is_required(); })) {
+        fail(Errc::invalid_query, "cannot order a query by ", type.name,
+             ": it is not a read or write term of the query. Add it as one.");
+    }
+    (ordering.key != nullptr ? query.groups : query.comparison).assign(ordering);
+}
+
+QueryCore QueryCore::slice(std::size_t first, std::size_t count) const {
+    QueryCore part = *this;
+    const std::size_t skipped = std::min({first, window_.count, Window::all - window_.first});
+    part.window_.first += skipped;
+    part.window_.count = std::min(count, window_.count - skipped);
+    part.window_.partial = true;
+    return part;
+}
+
+QueryCore QueryCore::group(std::int64_t key) const {
+    if (!state_of(state_).groups || window_.partial) {
+        fail(Errc::invalid_query,
+             "cannot take a group of this query. Call group_by first, and take the group before "
+             "any slice.");
+    }
+    QueryCore part = *this;
+    part.window_ = {.group = key, .one_group = true, .partial = true};
+    return part;
+}
+
+} // namespace varve::detail

@@ -1,0 +1,143 @@
+#include "query/query_state.hpp"
+
+#include <algorithm>
+
+#include "query/host.hpp"
+
+namespace varve::detail {
+
+QueryState::QueryState(QueryHost& world, std::span<const TermSpec> terms)
+    : Tethered(world.tethers),
+      host(world),
+      groups(world.allocator.queries),
+      comparison(world.allocator.queries),
+      last_order(&world.allocator.queries),
+      specs_(terms.begin(), terms.end(), &world.allocator.queries),
+      plan_(world.allocator.queries),
+      tables_(&world.allocator.queries),
+      columns_(&world.allocator.queries),
+      cursors_(&world.allocator.queries),
+      watches_(&world.allocator.queries) {
+    plan_.terms.reserve(terms.size() + 2);
+    for (const TermSpec& spec : terms) {
+        const PlanTerm term{.use = spec.use};
+        field_count_ += term.is_field() ? 1U : 0U;
+        if (term.is_tracked()) {
+            cursors_.resize(terms.size());
+        }
+    }
+}
+
+// Stamps that cannot be dropped now, because something may be using them, go at the next shrink.
+QueryState::~QueryState() {
+    for (const Watch& watch : watches_) {
+        const std::lock_guard lock(host.mutex);
+        if (--watch.component->watchers[watch.event] == 0 && !host.changing &&
+            !host.walkers.any()) {
+            host.pages.drop_stamps(*watch.component, watch.event);
+        }
+    }
+}
+
+void QueryState::dispose() noexcept {
+    host.allocator.queries.dispose(this);
+}
+
+const Plan& QueryState::current_plan() {
+    if (plan_epoch_.load(std::memory_order_acquire) == host.plan_epoch) [[likely]] {
+        return plan_;
+    }
+    const std::lock_guard lock(host.mutex);
+    return refresh_plan();
+}
+
+const Plan& QueryState::refresh_plan() {
+    if (plan_epoch_.load(std::memory_order_relaxed) != host.plan_epoch) {
+        // Most new types have nothing to do with this query, and then its tables still hold.
+        PlanTerm before[max_plan_terms];
+        const std::span old(before, plan_.terms.size());
+        std::ranges::copy(plan_.terms, before);
+        const Vector<Table*>* const candidates = std::exchange(candidates_, nullptr);
+        plan_.resolve(host, specs_);
+        if (std::ranges::equal(old, plan_.terms) && table_generation_ == host.tables.generation()) {
+            candidates_ = candidates;
+        }
+        plan_epoch_.store(host.plan_epoch, std::memory_order_release);
+    }
+    return plan_;
+}
+
+TableSource QueryState::refresh_tables() {
+    if (plan_.impossible) {
+        return {};
+    }
+    if (candidates_ == nullptr) {
+        const Vector<Table*>& candidates = plan_.candidates(host);
+        if (running != 0) {
+            // An outer run of this query is using the old lists, so this one goes uncached.
+            return {&candidates, nullptr, candidates.size()};
+        }
+        tables_.clear();
+        columns_.clear();
+        candidates_ = &candidates;
+        candidates_seen_ = 0;
+        table_generation_ = host.tables.generation();
+    }
+    for (; candidates_seen_ < candidates_->size(); ++candidates_seen_) {
+        Table* const table = (*candidates_)[candidates_seen_];
+        if (plan_.admits(*table)) {
+            const std::size_t used = tables_.size() * plan_.active_count;
+            if (columns_.size() < used + plan_.active_count) {
+                columns_.resize(2 * used + 16 * plan_.active_count);
+            }
+            make_room(tables_, std::max<std::size_t>(tables_.size() + 1, 16));
+            plan_.find_columns(*table, columns_.data() + used);
+            tables_.push_back(table);
+        }
+    }
+    return {&tables_, &columns_, tables_.size()};
+}
+
+void QueryState::begin_tracking() {
+    if (plan_.impossible) {
+        return;
+    }
+    for (const PlanTerm& term : plan_.terms) {
+        if (term.is_tracked() &&
+            std::ranges::find(watches_, term.spec, &Watch::spec) == watches_.end()) {
+            host.add_marks(*term.component);
+            host.pages.add_stamps(*term.component, term.event());
+            watches_.push_back({term.component, term.event(), term.spec});
+            ++term.component->watchers[term.event()];
+        }
+    }
+    // The run's own writes get the tick between those before it and those after.
+    for (Watch& watch : watches_) {
+        watch.component->clock += 2;
+    }
+    for (Watch& watch : watches_) {
+        watch.run_tick = watch.component->clock - 1;
+    }
+}
+
+void QueryState::end_tracking(bool completed) noexcept {
+    for (Watch& watch : watches_) {
+        const Tick tick = std::exchange(watch.run_tick, 0);
+        if (completed) {
+            cursors_[watch.spec] = std::max(cursors_[watch.spec], tick);
+        }
+    }
+}
+
+// If another query has run since this one began, it would miss a write stamped as this run's.
+Tick QueryState::write_tick(const Component& component) const noexcept {
+    for (const Watch& watch : watches_) {
+        if (watch.component == &component && watch.run_tick + 1 == component.clock &&
+            watch.run_tick != 0) {
+            return watch.run_tick;
+        }
+    }
+    return component.clock;
+}
+
+} // namespace varve::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <varve/detail/walk.hpp>
+
+#include "query/plan.hpp"
+#include "query/scanner.hpp"
+
+namespace varve::detail {
+
+// Turns a scanner's blocks into the runs that the inline loops visit, and marks the blocks of
+// written fields dirty as it does.
+class RunBuffer {
+public:
+    RunBuffer(Runs& runs, const Plan& plan, Scanner& scanner, Account& account) noexcept
+        : runs_(runs), plan_(plan), scanner_(scanner), columns_(&account) {}
+
+    // Delivers `count` matches from position `first` on. With `shared`, other threads may be
+    // writing other rows of the same pages.
+    void start(Delivery delivery, std::size_t first, std::size_t count, bool shared);
+
+    // Leaves the runs empty at the end. `one_block` keeps them within a page.
+    void refill(bool one_block) noexcept;
+
+private:
+    static constexpr std::uint32_t capacity = 256;
+
+    void refill_with_pages() noexcept;
+    bool next_block() noexcept;
+    [[nodiscard]] bool suits_runs() const noexcept;
+    void mark_dirty(Segment& segment, Word blocks) const noexcept;
+    void mark_written() noexcept;
+    void add_run(std::uint32_t first, std::uint32_t count) noexcept;
+    void add_single_rows() noexcept;
+
+    Runs& runs_;
+    const Plan& plan_;
+    Scanner& scanner_;
+
+    Delivery delivery_ = Delivery::fastest;
+    bool shared_ = false;
+    bool pages_are_runs_ = false;
+    bool block_waits_ = false; // The scanner's block is not delivered yet.
+    std::size_t to_skip_ = 0;
+    std::size_t to_take_ = 0;
+    std::uint32_t page_first_ = 0; // The part of a whole-page block that is in the window.
+    std::uint32_t page_count_ = 0;
+
+    const Entity* entities_[capacity] = {};
+    std::uint32_t counts_[capacity] = {};
+    Vector<void*> columns_;
+};
+
+} // namespace varve::detail

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "query/frozen.hpp"
+#include "query/page_cursor.hpp"
+#include "query/plan.hpp"
+
+namespace varve::detail {
+
+// Where one term's cells are for the rows of a block.
+struct Lane {
+    enum class Kind : std::uint8_t {
+        absent,
+        aligned,   // Consecutive rows of one segment.
+        scattered, // Found one by one.
+    };
+
+    Kind kind = Kind::absent;
+    Word present = 0; // The rows whose component counts as there.
+
+    Cell first; // These three describe an aligned lane.
+    std::uint32_t first_row = 0;
+    std::uint32_t stride = 0;
+
+    Cell cells[block_rows];
+    std::uint16_t rows[block_rows] = {};
+};
+
+// Up to 64 entities, of which `matches` has those that match. A larger block is a page in which
+// every row matches and every field is a plain array.
+struct Block {
+    const Entity* entities = nullptr;
+    std::uint32_t size = 0;
+    Word matches = 0;
+
+    [[nodiscard]] bool is_page() const noexcept { return size > block_rows; }
+    [[nodiscard]] std::uint32_t match_count() const noexcept {
+        return is_page() ? size : count_bits(matches);
+    }
+};
+
+// Finds the rows that match a plan, a block at a time, on any mix of storages.
+class Scanner {
+public:
+    enum class Need : std::uint8_t {
+        entities,     // Lanes are not filled in.
+        fields,       // Lanes are filled in for the fields.
+        small_blocks, // Fields, and never a whole page.
+    };
+
+    Scanner(const Store& store, const Plan& plan, const Frozen& frozen, Account& account) noexcept
+        : store_(store), plan_(plan), frozen_(frozen), pages_(plan, frozen), lanes_(&account) {}
+
+    // `since` has, by spec, the tick after which a tracked term's event counts; zero takes all.
+    void scan(const TableSource& tables, const Tick* since, Need need);
+
+    // Goes through entities that are known to match, to find their fields.
+    void replay(std::span<const Entity> entities) noexcept;
+
+    // False at the end. A block has at least one match.
+    bool next() noexcept;
+
+    [[nodiscard]] bool may_yield_pages() const noexcept { return need_ == Need::fields; }
+    [[nodiscard]] Block& block() noexcept { return block_; }
+    [[nodiscard]] Lane& lane(std::size_t term) noexcept { return lanes_[term]; }
+    [[nodiscard]] PageCursor& pages() noexcept { return pages_; }
+
+private:
+    // Where the block's entities are, by one set of records.
+    struct Probe {
+        bool aligned = false; // Then only the first location is filled in.
+        Location at[block_rows];
+    };
+
+    [[nodiscard]] SparseSet* choose_driver(const TableSource& tables) const noexcept;
+    [[nodiscard]] bool is_local(const PlanTerm& term) const noexcept;
+    [[nodiscard]] bool is_wanted(const PlanTerm& term) const noexcept;
+    [[nodiscard]] Tick since(const PlanTerm& term) const noexcept;
+
+    void enter_page() noexcept;
+    bool step() noexcept;
+    void match_block() noexcept;
+    void probe(const RecordView& records, Word rows, Probe& found) const noexcept;
+    [[nodiscard]] const Probe& homes(Word rows) noexcept;
+    [[nodiscard]] Word rows_in_admitted_tables(Word rows) noexcept;
+    void fill_lane(std::uint32_t term_index, Word rows) noexcept;
+    void align_lane(const PlanTerm& term, Lane& lane, Row first, std::uint32_t column) noexcept;
+    void scatter_lane(const PlanTerm& term, Lane& lane, const Probe& found, Word rows) noexcept;
+
+    const Store& store_;
+    const Plan& plan_;
+    const Frozen& frozen_;
+    PageCursor pages_;
+    Vector<Lane> lanes_;
+
+    Need need_ = Need::fields;
+    const Tick* since_ = nullptr;
+    SparseSet* driver_ = nullptr; // The set whose rows are scanned, in place of tables.
+    bool replaying_ = false;
+    std::span<const Entity> remaining_;
+
+    Word blocks_ = 0; // Of the current page, still to be looked at.
+    bool whole_page_ = false;
+    std::uint32_t first_row_ = 0;
+    Block block_;
+    bool homes_known_ = false;
+    Probe homes_;
+    Probe elsewhere_;
+};
+
+} // namespace varve::detail

@@ -1,0 +1,91 @@
+#include "query/sorter.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/scope.hpp"
+
+namespace varve::detail {
+namespace {
+
+// Unlike std::sort it stays in bounds under an inconsistent comparison, such as one that meets a
+// NaN, and unlike std::stable_sort it allocates nothing.
+template <class Before>
+void merge_sort(std::span<std::uint32_t> items, std::uint32_t* spare, Before before) {
+    for (std::size_t width = 1; width < items.size(); width *= 2) {
+        for (std::size_t first = 0; first + width < items.size(); first += 2 * width) {
+            std::uint32_t* out = items.data() + first;
+            std::uint32_t* right = out + width;
+            if (!before(*right, right[-1])) {
+                continue;
+            }
+            std::uint32_t* const end = items.data() + std::min(first + 2 * width, items.size());
+            const std::uint32_t* left = spare;
+            std::copy(out, right, spare);
+            while (out != right) {
+                *out++ = right != end && before(*right, *left) ? *right++ : *left++;
+            }
+        }
+    }
+}
+
+} // namespace
+
+void StoredOrdering::assign(const Ordering& ordering) {
+    const TypeInfo& type = *ordering.closure_type;
+    void* const closure = account_.allocate(type.size, type.alignment);
+    OnExit undo([&] { account_.deallocate(closure, type.size, type.alignment); });
+    construct(type, closure, ordering.closure);
+    undo.dismiss();
+    reset();
+    ordering_ = ordering;
+    closure_ = closure;
+}
+
+void StoredOrdering::reset() noexcept {
+    if (closure_ != nullptr) {
+        const TypeInfo& type = *ordering_.closure_type;
+        destroy(type, closure_);
+        account_.deallocate(std::exchange(closure_, nullptr), type.size, type.alignment);
+    }
+}
+
+void Sorter::sort(const Store& store, const StoredOrdering& groups,
+                  const StoredOrdering& comparison, std::span<Entity> entities) {
+    items_.clear();
+    make_room(items_, entities.size());
+    for (const Entity entity : entities) {
+        items_.push_back({entity, groups ? groups.key(store.read(groups.component(), entity)) : 0,
+                          comparison ? store.read(comparison.component(), entity) : nullptr});
+    }
+    spare_.resize(entities.size());
+    if (order.size() != entities.size()) {
+        order.resize(entities.size());
+        std::iota(order.begin(), order.end(), 0U);
+    }
+
+    // A comparison that throws can leave `order` without some of its indexes.
+    OnExit forget([this] { order.clear(); });
+    merge_sort(order, spare_.data(), [&](std::uint32_t left, std::uint32_t right) {
+        const Item& a = items_[left];
+        const Item& b = items_[right];
+        if (a.key != b.key || !comparison) {
+            return a.key != b.key ? a.key < b.key : left < right;
+        }
+        return left < right ? !comparison.less(b.value, a.value)
+                            : comparison.less(a.value, b.value);
+    });
+    forget.dismiss();
+
+    for (std::size_t at = 0; at < entities.size(); ++at) {
+        entities[at] = items_[order[at]].entity;
+    }
+}
+
+std::span<Entity> Sorter::group(std::span<Entity> entities, std::int64_t key) const noexcept {
+    const auto range = std::ranges::equal_range(
+        order, key, {}, [this](std::uint32_t at) { return items_[at].key; });
+    return entities.subspan(static_cast<std::size_t>(range.begin() - order.begin()), range.size());
+}
+
+} // namespace varve::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <varve/detail/walk.hpp>
+
+#include "storage/store.hpp"
+
+namespace varve::detail {
+
+// An Ordering whose closure lives in the world's memory.
+class StoredOrdering {
+public:
+    explicit StoredOrdering(Account& account) noexcept : account_(account) {}
+    StoredOrdering(const StoredOrdering&) = delete;
+    StoredOrdering& operator=(const StoredOrdering&) = delete;
+    ~StoredOrdering() { reset(); }
+
+    explicit operator bool() const noexcept { return closure_ != nullptr; }
+
+    void assign(const Ordering& ordering);
+
+    [[nodiscard]] const TypeInfo& component() const noexcept { return *ordering_.component; }
+
+    [[nodiscard]] bool less(const void* left, const void* right) const {
+        return ordering_.less(closure_, left, right);
+    }
+
+    [[nodiscard]] std::int64_t key(const void* value) const {
+        return ordering_.key(closure_, value);
+    }
+
+private:
+    void reset() noexcept;
+
+    Account& account_;
+    Ordering ordering_;
+    void* closure_ = nullptr;
+};
+
+// Puts a query's matches in order by group, then by comparison, then by their original position.
+class Sorter {
+public:
+    explicit Sorter(Account& account) noexcept
+        : order(&account), items_(&account), spare_(&account) {}
+
+    void sort(const Store& store, const StoredOrdering& groups, const StoredOrdering& comparison,
+              std::span<Entity> entities);
+
+    // The part of the entities, as last sorted, that is in one group.
+    [[nodiscard]] std::span<Entity> group(std::span<Entity> entities,
+                                          std::int64_t key) const noexcept;
+
+    // The permutation that was last found. The next sort starts from it, so it takes linear time
+    // if little has changed.
+    Vector<std::uint32_t> order;
+
+private:
+    struct Item {
+        Entity entity;
+        std::int64_t key;
+        const void* value;
+    };
+
+    Vector<Item> items_;
+    Vector<std::uint32_t> spare_;
+};
+
+} // namespace varve::detail

@@ -1,0 +1,180 @@
+#include "query/walker.hpp"
+
+#include <algorithm>
+
+#include "query/host.hpp"
+#include "query/query_state.hpp"
+
+namespace varve::detail {
+
+Walker::Walker(QueryHost& world) noexcept
+    : host(world),
+      plan(world.allocator.scratch),
+      frozen(world.allocator.scratch),
+      scanner_(world, plan, frozen, world.allocator.scratch),
+      buffer_(*this, plan, scanner_, world.allocator.scratch),
+      sorter_(world.allocator.queries),
+      collected_(&world.allocator.scratch) {
+    vectorise = world.vectorise;
+}
+
+void Walker::bind(std::span<const TermSpec> terms) {
+    plan.terms.reserve(max_plan_terms);
+    plan.resolve(host, terms);
+    const Vector<Table*>& candidates = plan.candidates(host);
+    tables_ = {&candidates, nullptr, plan.impossible ? 0 : candidates.size()};
+    window_ = {};
+}
+
+void Walker::bind(QueryState& query, const Window& window, bool consumes_changes) {
+    plan = query.refresh_plan();
+    tables_ = query.refresh_tables();
+    window_ = window;
+    if (plan.tracked) {
+        std::ranges::copy(query.cursors(), since_);
+        if (consumes_changes) {
+            query.begin_tracking();
+            tracking_ = true;
+        }
+    }
+    query_ = &query;
+    query.retain();
+    ++query.running;
+    if (is_ordered()) {
+        std::ranges::swap(sorter_.order, query.last_order);
+    }
+}
+
+QueryState* Walker::unbind() noexcept {
+    size = 0;
+    frozen.clear();
+    const bool completed = std::exchange(completed_, false);
+    if (query_ == nullptr) {
+        return nullptr;
+    }
+    if (std::exchange(tracking_, false)) {
+        query_->end_tracking(completed);
+    }
+    if (is_ordered()) {
+        std::ranges::swap(sorter_.order, query_->last_order);
+    }
+    QueryState* const query = std::exchange(query_, nullptr);
+    --query->running;
+    return query->release() ? query : nullptr;
+}
+
+// Changes are found before the first callback, so that its writes cannot alter what is visited.
+void Walker::start(Delivery delivery) {
+    if (plan.tracked || is_ordered()) {
+        scanner_.replay(collect());
+        buffer_.start(delivery, 0, Window::all, window_.partial);
+        return;
+    }
+    const bool small = delivery == Delivery::single_rows;
+    scanner_.scan(tables_, since_, small ? Scanner::Need::small_blocks : Scanner::Need::fields);
+    buffer_.start(delivery, window_.first, window_.count, window_.partial);
+}
+
+std::size_t Walker::count() {
+    if (window_.one_group) {
+        return collect().size();
+    }
+    std::size_t count = 0;
+    if (plan.filtered) {
+        scanner_.scan(tables_, since_, Scanner::Need::entities);
+        while (scanner_.next()) {
+            count += scanner_.block().match_count();
+        }
+    } else {
+        tables_.for_each(plan, [&count](const Table& table) {
+            count += table.size();
+            return true;
+        });
+    }
+    return std::min(count - std::min(count, window_.first), window_.count);
+}
+
+bool Walker::advance() noexcept {
+    // Short refills keep the stamps close to exact if a callback throws.
+    const bool stamping = writes_watched();
+    if (stamping) {
+        stamp_written(size, 0);
+    }
+    buffer_.refill(stamping);
+    completed_ = size == 0;
+    return !completed_;
+}
+
+// Stamps follow the writes, so a Changed query run from the callback cannot consume them early.
+void Walker::stamp_written(std::uint32_t run, std::size_t rows) noexcept {
+    if (size == 0 || !writes_watched()) {
+        return;
+    }
+    std::unique_lock lock(host.mutex, std::defer_lock);
+    if (window_.partial) {
+        lock.lock();
+    }
+    const std::uint32_t end = std::min(size, run + (rows != 0 ? 1 : 0));
+    for (std::uint32_t field = 0; field < plan.field_count; ++field) {
+        const Component* const component = plan.terms[field].component;
+        if (!plan.terms[field].writes() || component == nullptr || !component->watched) {
+            continue;
+        }
+        const Tick tick = query_ != nullptr ? query_->write_tick(*component) : component->clock;
+        for (std::uint32_t at = 0; at < end; ++at) {
+            if (columns[at * plan.field_count + field] != nullptr) {
+                const std::size_t count = single_rows ? 1 : at == run ? rows : counts[at];
+                stamp_run(*component, {entities[at], count}, tick);
+            }
+        }
+    }
+}
+
+// A run of tags has no addresses to show that it stays within one page, so it goes row by row.
+void Walker::stamp_run(const Component& component, std::span<const Entity> run,
+                       Tick tick) const noexcept {
+    while (!run.empty()) {
+        const Location first = component.records->find(run.front());
+        const std::uint32_t count = component.is_tag() ? 1 : narrow(run.size());
+        stamp(component, changed_event, *host.cell(component, first).segment, first.row(), count,
+              tick);
+        run = run.subspan(count);
+    }
+}
+
+bool Walker::is_ordered() const noexcept {
+    return query_ != nullptr && (query_->groups || query_->comparison);
+}
+
+bool Walker::writes_watched() const noexcept {
+    for (std::uint32_t field = 0; field < plan.field_count; ++field) {
+        const PlanTerm& term = plan.terms[field];
+        if (term.writes() && term.component != nullptr && term.component->watched) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::span<const Entity> Walker::collect() {
+    collected_.clear();
+    scanner_.scan(tables_, since_, Scanner::Need::entities);
+    while (scanner_.next()) {
+        const Block& block = scanner_.block();
+        if (block.matches == low_bits(block.size)) {
+            collected_.insert(collected_.end(), block.entities, block.entities + block.size);
+        } else {
+            for_each_bit(block.matches,
+                         [&](std::uint32_t row) { collected_.push_back(block.entities[row]); });
+        }
+    }
+    std::span<Entity> found = collected_;
+    if (is_ordered()) {
+        sorter_.sort(host, query_->groups, query_->comparison, found);
+        found = window_.one_group ? sorter_.group(found, window_.group) : found;
+    }
+    found = found.subspan(std::min(window_.first, found.size()));
+    return found.first(std::min(window_.count, found.size()));
+}
+
+} // namespace varve::detail

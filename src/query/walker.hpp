@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <varve/detail/walk.hpp>
+
+#include "query/frozen.hpp"
+#include "query/plan.hpp"
+#include "query/run_buffer.hpp"
+#include "query/scanner.hpp"
+#include "query/sorter.hpp"
+
+namespace varve::detail {
+
+class QueryState;
+struct QueryHost;
+
+// One iteration in progress. Walkers are pooled with their buffers, so a steady run allocates
+// nothing.
+class Walker : public Runs {
+public:
+    explicit Walker(QueryHost& world) noexcept;
+
+    // These three need the host's mutex. `unbind` returns a query that must be disposed of.
+    void bind(std::span<const TermSpec> terms);
+    void bind(QueryState& query, const Window& window, bool consumes_changes);
+    [[nodiscard]] QueryState* unbind() noexcept;
+
+    // Once bound, a walker either starts delivering or counts.
+    void start(Delivery delivery);
+    [[nodiscard]] std::size_t count();
+
+    bool advance() noexcept;
+
+    // Stamps what was handed out of the current runs: `run` whole ones, and `rows` of the next.
+    void stamp_written(std::uint32_t run, std::size_t rows) noexcept;
+
+    QueryHost& host;
+    Plan plan;
+    Frozen frozen;
+    Walker* next = nullptr; // In the list of open walkers, or of idle ones.
+
+private:
+    [[nodiscard]] bool is_ordered() const noexcept;
+    [[nodiscard]] bool writes_watched() const noexcept;
+    void stamp_run(const Component& component, std::span<const Entity> run,
+                   Tick tick) const noexcept;
+    std::span<const Entity> collect();
+
+    Scanner scanner_;
+    RunBuffer buffer_;
+    Sorter sorter_;
+    Vector<Entity> collected_;
+
+    QueryState* query_ = nullptr;
+    TableSource tables_;
+    Window window_;
+    Tick since_[max_plan_terms] = {};
+    bool tracking_ = false;
+    bool completed_ = false;
+};
+
+} // namespace varve::detail

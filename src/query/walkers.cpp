@@ -1,0 +1,141 @@
+#include "query/walkers.hpp"
+
+#include <algorithm>
+
+#include "query/host.hpp"
+#include "query/query_state.hpp"
+#include "query/walker.hpp"
+
+namespace varve::detail {
+namespace {
+
+bool has_needed_sets(const Store& store, const Walker& walker, Entity entity) noexcept {
+    return std::ranges::all_of(walker.plan.terms, [&](const PlanTerm& term) {
+        if (!term.is_required() || term.set() == nullptr) {
+            return true;
+        }
+        const Location at = term.set()->view.find(entity);
+        return at && walker.frozen.existed(store.row_at(at));
+    });
+}
+
+// Without<T> admits a table that has T, in case some are disabled. If none is, it walks no row.
+bool excludes_every_row(const Walker& walker, const Table& table) noexcept {
+    const auto excludes = [&table](const PlanTerm& term) {
+        if (term.use != Use::without || !term.filters || !table.has(*term.component)) {
+            return false;
+        }
+        const std::uint32_t column = table.find_column(*term.component);
+        return std::ranges::all_of(table.pages(), [column](Page* page) {
+            return page->segment(column).marks->disabled_count == 0;
+        });
+    };
+    return !walker.frozen.was_toggled(table) && std::ranges::any_of(walker.plan.terms, excludes);
+}
+
+bool walks(const Store& store, const Walker& walker, Entity entity, Location home) noexcept {
+    if (walker.plan.impossible) {
+        return false;
+    }
+    if (walker.plan.sparse_only) {
+        return has_needed_sets(store, walker, entity);
+    }
+    const Row row = store.row_at(home);
+    const Table& table = *row.page->table;
+    return walker.plan.admits(table) && walker.frozen.existed(row) &&
+           !excludes_every_row(walker, table);
+}
+
+template <class Test>
+bool any_walker(const Walker* first, Test test) noexcept {
+    for (const Walker* walker = first; walker != nullptr; walker = walker->next) {
+        if (test(*walker)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+template <class Bind>
+Walker& Walkers::open_with(Bind bind) {
+    const std::lock_guard lock(host_.mutex);
+    if (idle_ == nullptr) {
+        idle_ = host_.allocator.scratch.create<Walker>(host_);
+    }
+    Walker& walker = *idle_;
+    bind(walker);
+    idle_ = walker.next;
+    walker.next = std::exchange(open_, &walker);
+    return walker;
+}
+
+Walker& Walkers::open(std::span<const TermSpec> terms) {
+    return open_with([terms](Walker& walker) { walker.bind(terms); });
+}
+
+Walker& Walkers::open(QueryState& query, const Window& window, bool consumes_changes) {
+    return open_with([&](Walker& walker) { walker.bind(query, window, consumes_changes); });
+}
+
+void Walkers::close(Walker& walker) noexcept {
+    std::unique_lock lock(host_.mutex);
+    Walker** place = &open_;
+    while (*place != &walker) {
+        place = &(*place)->next;
+    }
+    *place = walker.next;
+    walker.next = std::exchange(idle_, &walker);
+    if (QueryState* const orphan = walker.unbind()) {
+        lock.unlock();
+        orphan->dispose();
+    }
+}
+
+void Walkers::release_idle() noexcept {
+    while (Walker* const walker = idle_) {
+        idle_ = walker->next;
+        host_.allocator.scratch.dispose(walker);
+    }
+}
+
+bool Walkers::pin_row(Entity entity, Location home) const noexcept {
+    return any_walker(open_,
+                      [&](const Walker& walker) { return walks(host_, walker, entity, home); });
+}
+
+bool Walkers::pin_value(const Component& component, Location at) const noexcept {
+    return any_walker(open_, [&](const Walker& walker) {
+        return !walker.plan.impossible && walker.plan.names(component) &&
+               walker.frozen.existed(host_.row_at(at));
+    });
+}
+
+bool Walkers::pin_absence(const Component& component, Entity entity, Location home) const noexcept {
+    return any_walker(open_, [&](const Walker& walker) {
+        return walker.plan.names(component) && walks(host_, walker, entity, home) &&
+               has_needed_sets(host_, walker, entity);
+    });
+}
+
+void Walkers::keep_size(const Table& table) {
+    for (Walker* walker = open_; walker != nullptr; walker = walker->next) {
+        const Plan& plan = walker->plan;
+        if (table.sparse ? plan.names(*table.columns[0].component) : plan.admits(table)) {
+            walker->frozen.keep_size(table);
+        }
+    }
+}
+
+void Walkers::keep_disabled(const Component& component, Location at) {
+    for (Walker* walker = open_; walker != nullptr; walker = walker->next) {
+        if (component.toggled && walker->plan.names(component)) {
+            walker->frozen.keep_disabled(*host_.row_at(at).page->table,
+                                         *host_.cell(component, at).segment->marks,
+                                         at.row() / block_rows);
+        }
+    }
+}
+
+} // namespace varve::detail

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <varve/detail/walk.hpp>
+
+#include "storage/store.hpp"
+
+namespace varve::detail {
+
+class QueryState;
+class Walker;
+struct QueryHost;
+
+// A world's open iterations, and what they forbid.
+//
+// An iteration costs its tables nothing: a structural change asks here whether any is open, and
+// only then looks at what each one walks.
+class Walkers {
+public:
+    explicit Walkers(QueryHost& host) noexcept : host_(host) {}
+    Walkers(const Walkers&) = delete;
+    Walkers& operator=(const Walkers&) = delete;
+    ~Walkers() { release_idle(); }
+
+    // These three are safe from any thread.
+    Walker& open(std::span<const TermSpec> terms);
+    Walker& open(QueryState& query, const Window& window, bool consumes_changes);
+    void close(Walker& walker) noexcept;
+
+    void release_idle() noexcept;
+
+    [[nodiscard]] VARVE_INLINE bool any() const noexcept { return open_ != nullptr; }
+
+    // Whether an iteration needs the entity to stay in its table row.
+    [[nodiscard]] bool pin_row(Entity entity, Location home) const noexcept;
+
+    // Whether one needs this row of a sparse component to stay.
+    [[nodiscard]] bool pin_value(const Component& component, Location at) const noexcept;
+
+    // Whether one is walking the entity and names this sparse component, which the entity lacks.
+    [[nodiscard]] bool pin_absence(const Component& component, Entity entity,
+                                   Location home) const noexcept;
+
+    // Announce a legal change before it happens, so that iterations do not see it.
+    VARVE_INLINE void before_append(const Table& table) {
+        if (any()) [[unlikely]] {
+            keep_size(table);
+        }
+    }
+
+    VARVE_INLINE void before_toggle(const Component& component, Location at) {
+        if (any()) [[unlikely]] {
+            keep_disabled(component, at);
+        }
+    }
+
+private:
+    template <class Bind>
+    Walker& open_with(Bind bind);
+
+    void keep_size(const Table& table);
+    void keep_disabled(const Component& component, Location at);
+
+    QueryHost& host_;
+    Walker* open_ = nullptr;
+    Walker* idle_ = nullptr;
+};
+
+} // namespace varve::detail

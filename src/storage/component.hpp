@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <varve/component.hpp>
+#include <varve/detail/lookup.hpp>
+
+#include "base/allocator.hpp"
+#include "storage/box_pool.hpp"
+#include "storage/page.hpp"
+#include "storage/records.hpp"
+#include "type/values.hpp"
+
+namespace varve::detail {
+
+struct SparseSet;
+
+inline constexpr DirectoryEntry no_directory{};
+
+// One component type in one world.
+//
+// A cell is what a row holds of it: the value, a pointer to the value's box if the storage is
+// stable, or nothing for a tag.
+struct Component : ComponentAccess {
+    Component(Account& account, const TypeInfo& description, std::string_view chosen_name)
+        : type(description), name(chosen_name, &account), tables(&account), entries(&account) {
+        type.name = name;
+        origin = description.module != nullptr ? &description : &type;
+        directory = &no_directory;
+    }
+
+    [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
+
+    // Makes a value in a raw cell. A stable component needs a box in reserve.
+    VARVE_INLINE void construct_cell(std::byte* cell, const Source& source, std::size_t index = 0) {
+        if (boxed) [[unlikely]] {
+            construct_box(cell, source, index);
+        } else if (!is_tag()) {
+            construct(type, cell, source, index);
+        }
+    }
+
+    // Moves a value from elsewhere into a raw cell, under the same condition.
+    VARVE_INLINE void adopt_value(std::byte* cell, void* value) noexcept {
+        if (boxed) [[unlikely]] {
+            adopt_box(cell, value);
+        } else {
+            relocate(type, cell, value);
+        }
+    }
+
+    // Replaces the value in a cell with one from elsewhere.
+    void replace_value(std::byte* cell, void* value) noexcept;
+
+    VARVE_INLINE void destroy_cell(std::byte* cell) noexcept {
+        if (!drops_cells) [[unlikely]] {
+            destroy_value(cell);
+        }
+    }
+
+    // An immovable value is never made outside the pool, so "from elsewhere" means from a box.
+    void construct_box(std::byte* cell, const Source& source, std::size_t index);
+    void adopt_box(std::byte* cell, void* value) noexcept;
+    void destroy_value(std::byte* cell) noexcept;
+
+    std::uint32_t cell_size = 0;
+    bool moves_as_bytes = true; // Of cells, so always for a stable component.
+    bool drops_cells = true;    // A cell needs nothing done when its row goes.
+    bool marked = false;        // Every segment has Marks.
+    bool toggled = false;       // Some value has been disabled.
+    bool stamped[event_count] = {};
+    Storage storage = Storage::table;
+    SparseSet* set = nullptr;
+    BoxPool* pool = nullptr;
+    std::uint64_t* address_epoch = nullptr;
+    TypeInfo type;                    // With the name that this world uses.
+    const TypeInfo* origin = nullptr; // The C++ type's own constant, or else `type`.
+
+    // What a write is stamped with. Each run of a query that watches the component advances it.
+    Tick clock = 1;
+    std::uint32_t watchers[event_count] = {};
+
+    std::pmr::string name;
+
+    // The tables that have this component and have held a row, in that order. Its capacity covers
+    // all `table_count` tables that have it.
+    Vector<Table*> tables;
+    std::size_t table_count = 0;
+
+    Vector<DirectoryEntry> entries; // Behind `directory`.
+    std::size_t listed_pages = 0;
+
+    ComponentId public_id;
+    bool named = false; // The user chose the name.
+
+    // Working space for the one structural change in progress.
+    std::uint32_t arriving = 0;
+    std::uint32_t change_index = 0;
+};
+
+// Gives `count` rows of a segment the state of a value that was just added.
+void mark_added(const Component& component, Segment& segment, std::uint32_t row,
+                std::uint32_t count) noexcept;
+
+// Stamps rows, if the component is watched for this event.
+void stamp(const Component& component, Event event, Segment& segment, std::uint32_t row,
+           std::uint32_t count, Tick tick) noexcept;
+
+// Disabling needs `Store::allow_disabling` first.
+VARVE_INLINE void set_disabled(const Component& component, Segment& segment, std::uint32_t row,
+                               bool off) noexcept {
+    if (component.toggled) {
+        segment.marks->set_disabled(row, off);
+        segment.dirty |= bit(row / block_rows);
+    }
+}
+
+VARVE_INLINE bool is_disabled(const Component& component, const Segment& segment,
+                              std::uint32_t row) noexcept {
+    return component.toggled && segment.marks->is_disabled(row);
+}
+
+} // namespace varve::detail

@@ -1,0 +1,157 @@
+#include "storage/entity_index.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+
+namespace varve::detail {
+
+EntityIndex::~EntityIndex() {
+    while (abandoned_.load() != nullptr) {
+        drop_first_abandoned();
+    }
+}
+
+void EntityIndex::set_limit(std::size_t slots) noexcept {
+    limit_ = slots;
+    capacity_ = std::min(capacity_, slots);
+}
+
+void EntityIndex::reserve(std::size_t count) {
+    next_ = high_water();
+    cover(next_);
+    while (const HeldIds* held = abandoned_.load(std::memory_order_relaxed)) {
+        for (const Entity entity : held->ids) {
+            bury(entity);
+        }
+        drop_first_abandoned();
+    }
+    const std::size_t fresh = count - std::min(count, free_.size());
+    if (fresh > limit_ - next_) {
+        fail_full();
+    }
+    cover(next_ + fresh);
+}
+
+void EntityIndex::cover_upcoming(Records& target, std::size_t count) const {
+    std::size_t reused = std::min(count, free_.size());
+    const std::size_t end = next_ + (count - reused);
+    for (std::uint32_t page = free_.next_filled_page(0); reused != 0;
+         page = free_.next_filled_page(page + 1)) {
+        target.cover(page * page_rows);
+        reused -= reused == 1 ? 1 : std::min(reused, free_.count_in_page(page));
+    }
+    for (std::size_t slot = next_; slot < end; slot = (slot | (page_rows - 1)) + 1) {
+        target.cover(narrow(slot));
+    }
+}
+
+void EntityIndex::take(std::span<Entity> ids, Location first) noexcept {
+    Entity* id = ids.data();
+    Entity* const end = id + ids.size();
+    const auto issue = [&](Record& record, std::uint32_t slot, std::uint32_t generation) {
+        record = {generation, first};
+        *id++ = entity_at(slot, generation);
+        ++first.bits;
+    };
+    while (id != end && free_.size() != 0) {
+        const FreeSlots::Group group = free_.take(static_cast<std::size_t>(end - id));
+        Record* const block = records.edit(group.first, block_rows);
+        for_each_bit(group.slots, [&](std::uint32_t at) {
+            issue(block[at], group.first + at, block[at].generation + 1);
+        });
+    }
+    while (id != end) {
+        const std::uint32_t slot = narrow(next_);
+        const std::uint32_t count =
+            std::min(narrow(static_cast<std::size_t>(end - id)), page_rows - slot % page_rows);
+        Record* const fresh = records.edit(slot, count);
+        for (std::uint32_t at = 0; at < count; ++at) {
+            issue(fresh[at], slot + at, 1);
+        }
+        next_ += count;
+    }
+    live_ += ids.size();
+}
+
+// Neighbouring rows tend to have neighbouring slots, which are then freed a word at a time.
+void EntityIndex::release(std::span<const Entity> entities) noexcept {
+    for (auto entity = entities.begin(); entity != entities.end();) {
+        FreeSlots::Group group{entity->index() / 64 * 64, 0};
+        Record* const block = &records.edit(group.first);
+        std::uint32_t count = 0;
+        do {
+            block[entity->index() % 64].location = {};
+            if (entity->generation() != last_generation) [[likely]] {
+                group.slots |= bit(entity->index());
+                ++count;
+            }
+        } while (++entity != entities.end() && entity->index() - group.first < 64);
+        if (count != 0) {
+            free_.insert(group, count);
+        }
+    }
+    live_ -= entities.size();
+}
+
+Entity EntityIndex::hold() {
+    if (Entity entity;
+        abandoned_.load(std::memory_order_relaxed) != nullptr && reuse_abandoned(entity)) {
+        return entity;
+    }
+    if (std::uint32_t slot = 0; free_.take_concurrently(slot)) {
+        return entity_at(slot, records.view()[slot].generation + 1);
+    }
+    const std::size_t slot = std::atomic_ref(next_).fetch_add(1, std::memory_order_relaxed);
+    if (slot >= limit_) {
+        fail_full();
+    }
+    return entity_at(narrow(slot), 1);
+}
+
+void EntityIndex::abandon(HeldIds* ids) noexcept {
+    std::sort(ids->ids.begin(), ids->ids.end(),
+              [](Entity left, Entity right) { return left.index() > right.index(); });
+    const std::lock_guard lock(abandoned_mutex_);
+    ids->next = abandoned_.load();
+    abandoned_.store(ids);
+}
+
+void EntityIndex::cover(std::size_t slots) {
+    while (capacity_ < slots) {
+        records.cover(narrow(free_.page_count()) * page_rows);
+        free_.add_page();
+        capacity_ = std::min(free_.page_count() * page_rows, limit_);
+    }
+}
+
+// Without this, a program that only ever drops its buffers would run through all the slots.
+bool EntityIndex::reuse_abandoned(Entity& entity) noexcept {
+    const std::lock_guard lock(abandoned_mutex_);
+    while (HeldIds* held = abandoned_.load()) {
+        if (held->ids.empty()) {
+            drop_first_abandoned();
+            continue;
+        }
+        const Entity dead = held->ids.back();
+        held->ids.pop_back();
+        if (dead.generation() != last_generation) {
+            entity = entity_at(dead.index(), dead.generation() + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+void EntityIndex::drop_first_abandoned() noexcept {
+    HeldIds* const held = abandoned_.load();
+    abandoned_.store(held->next);
+    held_ids_account_.dispose(held);
+}
+
+void EntityIndex::fail_full() const {
+    fail(Errc::limit_reached, "cannot spawn: the world has reached its limit of ", limit_,
+         " entities. Destroy some, or use several worlds.");
+}
+
+} // namespace varve::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <span>
+
+#include <varve/limits.hpp>
+
+#include "base/allocator.hpp"
+#include "storage/free_slots.hpp"
+#include "storage/records.hpp"
+
+namespace varve::detail {
+
+// Ids that a command buffer holds for entities that are not alive yet.
+struct HeldIds {
+    explicit HeldIds(Account& account) noexcept : ids(&account) {}
+
+    Vector<Entity> ids;
+    HeldIds* next = nullptr;
+};
+
+// Issues ids and records where each live entity is.
+//
+// A slot below the high-water mark is live, free, held by a command buffer, or retired. Its record
+// keeps the generation of its last occupant, and the next occupant takes the one after.
+class EntityIndex {
+public:
+    static constexpr std::uint32_t last_generation = ~std::uint32_t{0};
+
+    EntityIndex(Allocator& allocator, RecordView& view) noexcept
+        : records(allocator.entities, view),
+          free_(allocator.entities),
+          held_ids_account_(allocator.commands) {}
+    EntityIndex(const EntityIndex&) = delete;
+    EntityIndex& operator=(const EntityIndex&) = delete;
+    ~EntityIndex();
+
+    [[nodiscard]] std::size_t live() const noexcept { return live_; }
+    [[nodiscard]] std::size_t high_water() const noexcept { return std::min(next_, limit_); }
+    [[nodiscard]] const FreeSlots& free_slots() const noexcept { return free_; }
+
+    // Lowers the limit on slots, which no test could otherwise afford to reach.
+    void set_limit(std::size_t slots) noexcept;
+
+    // After this, `count` ids can be taken, and every held id can be revived.
+    void reserve(std::size_t count);
+
+    // Makes `target` writable for the `count` ids that will be taken next.
+    void cover_upcoming(Records& target, std::size_t count) const;
+
+    [[nodiscard]] VARVE_INLINE bool can_take_one() const noexcept {
+        return (free_.size() != 0 || next_ < capacity_) &&
+               abandoned_.load(std::memory_order_relaxed) == nullptr;
+    }
+
+    VARVE_INLINE Entity take(Location location) noexcept {
+        std::uint32_t slot = 0;
+        if (free_.size() != 0) {
+            const FreeSlots::Group group = free_.take(1);
+            slot = group.first + lowest_bit(group.slots);
+        } else {
+            slot = narrow(next_++);
+        }
+        Record& record = records.edit(slot);
+        record = {record.generation + 1, location};
+        ++live_;
+        return entity_at(slot, record.generation);
+    }
+
+    // Takes ids for consecutive rows of one page.
+    void take(std::span<Entity> ids, Location first) noexcept;
+
+    // Kills a live entity.
+    VARVE_INLINE void release(Entity entity) noexcept {
+        --live_;
+        bury(entity);
+    }
+
+    void release(std::span<const Entity> entities) noexcept;
+
+    // An id for a command buffer. Several threads may call this at once, beside readers.
+    Entity hold();
+
+    void revive(Entity held, Location location) noexcept {
+        records.place(held, location);
+        ++live_;
+    }
+
+    // Kills a held id.
+    VARVE_INLINE void bury(Entity entity) noexcept {
+        records.place(entity, {});
+        if (entity.generation() != last_generation) [[likely]] {
+            free_.insert({entity.index() / 64 * 64, bit(entity.index())}, 1);
+        }
+    }
+
+    // Takes over the ids of a dropped buffer. It may run beside `hold` and readers, so the ids
+    // are buried only by the next `reserve`.
+    void abandon(HeldIds* ids) noexcept;
+
+    Records records;
+
+private:
+    void cover(std::size_t slots);
+    bool reuse_abandoned(Entity& entity) noexcept;
+    void drop_first_abandoned() noexcept;
+    [[noreturn]] void fail_full() const;
+
+    FreeSlots free_;
+    Account& held_ids_account_;
+    std::size_t next_ = 0;     // The high-water mark. `hold` can take it past `capacity_`.
+    std::size_t capacity_ = 0; // Slots that have records, up to the limit.
+    std::size_t limit_ = limits::entities;
+    std::size_t live_ = 0;
+    std::atomic<HeldIds*> abandoned_{nullptr};
+    std::mutex abandoned_mutex_;
+};
+
+} // namespace varve::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <varve/detail/lookup.hpp>
+
+#include "base/bits.hpp"
+#include "storage/stamps.hpp"
+
+namespace varve::detail {
+
+class Table;
+
+// The two things that a query can watch a component for.
+enum Event : std::uint8_t { changed_event, added_event, event_count };
+
+// A segment's per-row state beyond the values, allocated once its component needs it. One word of
+// disabled bits for each block follows in memory; bits past the last row are zero.
+struct Marks {
+    Stamps* stamps[event_count] = {};
+    std::uint64_t disabled_count = 0;
+
+    static std::size_t bytes_for(std::uint32_t rows) noexcept {
+        return sizeof(Marks) + blocks_for(rows) * sizeof(Word);
+    }
+
+    [[nodiscard]] Word* disabled() noexcept { return reinterpret_cast<Word*>(this + 1); }
+
+    [[nodiscard]] bool is_disabled(std::uint32_t row) noexcept {
+        return (disabled()[row / block_rows] & bit(row)) != 0;
+    }
+
+    VARVE_INLINE void set_disabled(std::uint32_t row, bool off) noexcept {
+        Word& word = disabled()[row / block_rows];
+        const Word flip = ((word >> (row % 64)) ^ Word{off}) & 1U;
+        word ^= flip << (row % 64);
+        disabled_count += off ? flip : -flip;
+    }
+};
+
+// Up to 4,096 rows of one table, in one allocation: this header, a Segment for each column, the
+// entities, and each column's values. Rows [0, size) have no gaps.
+struct Page {
+    std::uint32_t size = 0;
+    std::uint32_t capacity = 0;
+    Entity* entities = nullptr;
+    Table* table = nullptr;
+    Word dirty = 0; // Blocks in which rows came, went or moved, which dirties every column.
+    std::uint32_t id = 0;
+    std::uint32_t first_row = 0; // In the table.
+
+    [[nodiscard]] VARVE_INLINE Segment& segment(std::size_t column) noexcept {
+        return reinterpret_cast<Segment*>(this + 1)[column];
+    }
+
+    [[nodiscard]] VARVE_INLINE Location location(std::uint32_t row) const noexcept {
+        return {id * page_rows + row};
+    }
+};
+
+struct Row {
+    Page* page = nullptr;
+    std::uint32_t index = 0;
+
+    [[nodiscard]] Location location() const noexcept { return page->location(index); }
+    [[nodiscard]] std::uint32_t in_table() const noexcept { return page->first_row + index; }
+};
+
+} // namespace varve::detail

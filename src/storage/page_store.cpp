@@ -1,0 +1,159 @@
+#include "storage/page_store.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <new>
+
+#include "base/fail.hpp"
+#include "base/scope.hpp"
+#include "storage/directory.hpp"
+#include "storage/page_layout.hpp"
+#include "storage/table.hpp"
+
+namespace varve::detail {
+
+PageStore::PageStore(Allocator& allocator, Lookup& lookup) noexcept
+    : allocator_(allocator),
+      lookup_(lookup),
+      entries_(&allocator.bookkeeping),
+      free_ids_(&allocator.bookkeeping) {
+    lookup.page_entries = &no_entry;
+}
+
+Page* PageStore::create(Table& table, std::uint32_t first_row, std::uint32_t capacity) {
+    reserve_id();
+    const PageLayout layout = lay_out(table, capacity, nullptr);
+    auto* const page = ::new (account_of(table).allocate_page(layout.size, layout.alignment))
+        Page{.capacity = capacity, .table = &table, .first_row = first_row};
+    lay_out(table, capacity, page);
+
+    OnExit undo([&] { free_memory(*page); });
+    for (std::size_t column = 0; table.marked && column < table.columns.size(); ++column) {
+        const Component& component = *table.columns[column].component;
+        if (component.marked) {
+            give_marks(*page, page->segment(column));
+        }
+        for (const Event event : {changed_event, added_event}) {
+            if (component.stamped[event]) {
+                give_stamps(*page, page->segment(column), event);
+            }
+        }
+    }
+    undo.dismiss();
+
+    std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    page->id = free_ids_.back();
+    free_ids_.pop_back();
+    entries_[page->id] = {&table.signature, page};
+    for (std::uint32_t column = 0; column < table.columns.size(); ++column) {
+        list_column(*page, column);
+    }
+    return page;
+}
+
+void PageStore::destroy(Page& page) noexcept {
+    for (std::uint32_t column = 0; column < page.table->columns.size(); ++column) {
+        unlist_column(page, column);
+    }
+    entries_[page.id] = no_entry;
+    free_ids_.push_back(page.id);
+    std::push_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    ++lookup_.address_epoch;
+    free_memory(page);
+}
+
+// If memory runs out part-way, the marks already made stay unused until the next attempt.
+void PageStore::add_marks(Component& component) {
+    if (!component.marked) {
+        for_each_segment(component,
+                         [this](Page& page, Segment& segment) { give_marks(page, segment); });
+        component.marked = true;
+    }
+}
+
+void PageStore::add_stamps(Component& component, Event event) {
+    if (!component.stamped[event]) {
+        for_each_segment(component,
+                         [&](Page& page, Segment& segment) { give_stamps(page, segment, event); });
+        component.stamped[event] = true;
+        component.watched = component.stamped[changed_event];
+    }
+}
+
+void PageStore::drop_stamps(Component& component, Event event) noexcept {
+    component.stamped[event] = false;
+    component.watched = component.stamped[changed_event];
+    for_each_segment(component,
+                     [&](Page& page, Segment& segment) { free_stamps(page, segment, event); });
+}
+
+template <class Visit>
+void PageStore::for_each_segment(const Component& component, Visit visit) {
+    for (const PageEntry& entry : entries_) {
+        if (entry.page != nullptr && entry.page->table->has(component)) {
+            visit(*entry.page, entry.page->segment(entry.page->table->find_column(component)));
+        }
+    }
+}
+
+void PageStore::reserve_id() {
+    if (!free_ids_.empty()) {
+        return;
+    }
+    const std::size_t id = std::max<std::size_t>(entries_.size(), 1);
+    if (id > limit_) {
+        fail(Errc::limit_reached, "the world has reached its limit of ", limit_,
+             " pages. Call shrink to drop empty tables, or make rarely shared components sparse.");
+    }
+    make_room(free_ids_, id);
+    make_room(entries_, id + 1);
+    entries_.resize(id + 1, no_entry);
+    lookup_.page_entries = entries_.data();
+    free_ids_.push_back(narrow(id));
+}
+
+Account& PageStore::account_of(const Table& table) noexcept {
+    return table.sparse ? allocator_.sparse : allocator_.tables;
+}
+
+void PageStore::give_marks(Page& page, Segment& segment) {
+    if (segment.marks == nullptr) {
+        const std::size_t bytes = Marks::bytes_for(page.capacity);
+        void* const memory = allocator_.tracking.allocate_page(bytes, alignof(Marks));
+        segment.marks = ::new (memory) Marks;
+        std::memset(segment.marks->disabled(), 0, bytes - sizeof(Marks));
+    }
+}
+
+void PageStore::give_stamps(Page& page, Segment& segment, Event event) {
+    if (segment.marks->stamps[event] == nullptr) {
+        void* const memory =
+            allocator_.tracking.allocate_page(Stamps::bytes_for(page.capacity), alignof(Stamps));
+        segment.marks->stamps[event] = ::new (memory) Stamps(page.capacity);
+    }
+}
+
+void PageStore::free_stamps(Page& page, Segment& segment, Event event) noexcept {
+    if (segment.marks != nullptr && segment.marks->stamps[event] != nullptr) {
+        allocator_.tracking.deallocate_page(std::exchange(segment.marks->stamps[event], nullptr),
+                                            Stamps::bytes_for(page.capacity), alignof(Stamps));
+    }
+}
+
+void PageStore::free_memory(Page& page) noexcept {
+    const Table& table = *page.table;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        Segment& segment = page.segment(column);
+        if (segment.marks != nullptr) {
+            free_stamps(page, segment, changed_event);
+            free_stamps(page, segment, added_event);
+            allocator_.tracking.deallocate_page(segment.marks, Marks::bytes_for(page.capacity),
+                                                alignof(Marks));
+        }
+    }
+    const PageLayout layout = lay_out(table, page.capacity, nullptr);
+    account_of(table).deallocate_page(&page, layout.size, layout.alignment);
+}
+
+} // namespace varve::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <varve/detail/lookup.hpp>
+
+#include "base/allocator.hpp"
+#include "base/bits.hpp"
+
+namespace varve::detail {
+
+VARVE_INLINE Entity entity_at(std::uint32_t slot, std::uint32_t generation) noexcept {
+    return Entity::from_bits(std::uint64_t{generation} << 32U | slot);
+}
+
+// Where each entity's row is, by entity slot: in the tables, or in one sparse component.
+//
+// Pages never move. One that was never needed is a shared, read-only page of zeros, so that a
+// lookup has no null to test for.
+class Records {
+public:
+    // Keeps `view` up to date.
+    Records(Account& account, RecordView& view) noexcept
+        : account_(account), view_(view), pages_(&account), dirty_(&account) {}
+    Records(const Records&) = delete;
+    Records& operator=(const Records&) = delete;
+    ~Records();
+
+    [[nodiscard]] const RecordView& view() const noexcept { return view_; }
+    [[nodiscard]] VARVE_INLINE Location find(Entity entity) const noexcept {
+        return view_.find(entity);
+    }
+
+    [[nodiscard]] VARVE_INLINE bool has_page(std::uint32_t page) const noexcept {
+        return page < view_.page_count && view_.pages[page] != blank_;
+    }
+
+    // Makes the slot writable.
+    VARVE_INLINE void cover(std::uint32_t slot) {
+        if (!has_page(slot / page_rows)) [[unlikely]] {
+            add_page(slot / page_rows);
+        }
+    }
+
+    [[nodiscard]] VARVE_INLINE Record& edit(std::uint32_t slot) noexcept {
+        dirty_[slot / page_rows] |= bit(slot / block_rows);
+        return view_[slot];
+    }
+
+    // For `count` slots from `first` on, all in one page.
+    [[nodiscard]] Record* edit(std::uint32_t first, std::uint32_t count) noexcept;
+
+    VARVE_INLINE void place(Entity entity, Location location) noexcept {
+        edit(entity.index()) = {entity.generation(), location};
+    }
+
+    // Frees the pages in which no slot has a row, forgetting their generations.
+    void drop_unused_pages() noexcept;
+
+    // For each page, the blocks of 64 slots that were written.
+    [[nodiscard]] const Vector<Word>& dirty() const noexcept { return dirty_; }
+
+private:
+    static const Record* blank_page() noexcept;
+
+    void add_page(std::uint32_t page);
+    void free_page(Record* page) noexcept;
+
+    Account& account_;
+    RecordView& view_;
+    Vector<Record*> pages_;
+    Vector<Word> dirty_;
+    // Kept here because each binary that links Varve statically has a blank page of its own.
+    const Record* blank_ = blank_page();
+};
+
+// The blocks that `count` rows or slots from `first` on fall in. `count` is not zero.
+VARVE_INLINE Word blocks_of(std::uint32_t first, std::uint32_t count) noexcept {
+    const std::uint32_t last = first + count - 1;
+    return (all_bits << (first / block_rows % 64)) & (all_bits >> (63 - last / block_rows % 64));
+}
+
+} // namespace varve::detail

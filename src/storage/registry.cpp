@@ -1,0 +1,169 @@
+#include "storage/registry.hpp"
+
+#include <varve/limits.hpp>
+
+#include "base/fail.hpp"
+#include "base/scope.hpp"
+#include "storage/store.hpp"
+#include "type/description.hpp"
+
+namespace varve::detail {
+namespace {
+
+std::uint64_t name_key(std::string_view name) noexcept {
+    return hash_name(name) | 1U;
+}
+
+[[noreturn]] void fail_name_taken(std::string_view name) {
+    fail(Errc::invalid_component, "cannot register ", name,
+         ": the world has a different component of that name. Choose another name.");
+}
+
+} // namespace
+
+Registry::Registry(Store& store, Account& account) noexcept
+    : store_(store),
+      account_(account),
+      types_(account),
+      by_name_(account),
+      all_(&account),
+      sparse_(&account) {
+    store.type_slots = types_.slots();
+}
+
+Registry::~Registry() {
+    for (Component* component : all_) {
+        dispose(component);
+    }
+}
+
+Component* Registry::find(std::string_view name) const {
+    Component* found = nullptr;
+    const auto is_second = [&](Component* component) {
+        return component->name == name && std::exchange(found, component) != nullptr;
+    };
+    if (by_name_.find(name_key(name), is_second) != nullptr) {
+        fail(Errc::invalid_component, "several component types are named ", name,
+             ". Give each a name of its own with world.component<T>({.name = ...}).");
+    }
+    return found;
+}
+
+Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) {
+    const ComponentOptions wanted = options != nullptr ? *options : ComponentOptions{};
+    Component* component = search(type);
+    if (component != nullptr && options != nullptr &&
+        (component->storage != wanted.storage ||
+         (!wanted.name.empty() && component->name != wanted.name))) {
+        fail(Errc::invalid_component, "cannot change the name or storage of ", component->type.name,
+             ": it is already registered. Call world.component before the type's first use.");
+    }
+    if (type.described == nullptr && !types_.lists(type)) {
+        reserve_type_slot();
+        if (component == nullptr) {
+            component = &create(type, wanted.name, wanted.storage);
+        }
+        types_.insert(type, *component);
+    }
+    return *component;
+}
+
+Component& Registry::add(const ComponentInfo& info) {
+    const TypeInfo type = describe(info);
+    if (Component* existing = find(info.name)) {
+        if (existing->type.module != nullptr || existing->storage != info.storage ||
+            !same_description(existing->type, type)) {
+            fail_name_taken(info.name);
+        }
+        return *existing;
+    }
+    return create(type, info.name, info.storage);
+}
+
+void Registry::fail_unknown(ComponentId id) {
+    if (!id) {
+        fail(Errc::invalid_component, "the component id is null. Get one from world.component.");
+    }
+    fail(Errc::invalid_component, "component id ", id.index(),
+         " is from another world. Ids are local: ask this world for its own.");
+}
+
+Component* Registry::search(const TypeInfo& type) const {
+    return writable(type.described != nullptr ? type.described : types_.find(type));
+}
+
+// An empty `name` stands for the type's own, which may repeat: distinct types can be spelled alike.
+Component& Registry::create(const TypeInfo& type, std::string_view name, Storage storage) {
+    check_options(type, name, storage);
+    const bool named = !name.empty();
+    name = named ? name : type.name;
+    const auto clashes = [&](const Component* other) {
+        return other->name == name && (named || other->named);
+    };
+    if (by_name_.find(name_key(name), clashes) != nullptr) {
+        fail_name_taken(name);
+    }
+    if (all_.size() == limits::components) {
+        fail(Errc::limit_reached, "cannot register ", name, ": the world has reached its limit of ",
+             limits::components, " component types.");
+    }
+    make_room(all_, all_.size() + 1);
+    make_room(sparse_, sparse_.size() + 1);
+    by_name_.reserve(1);
+
+    auto* const component = account_.create<Component>(account_, type, name);
+    OnExit undo([&] { dispose(component); });
+    component->id = narrow(all_.size());
+    component->public_id = {component->id, static_cast<std::uint32_t>(hash_name(name))};
+    component->type.described = component;
+    component->named = named;
+    component->storage = storage;
+    give_storage(*component);
+    undo.dismiss();
+
+    all_.push_back(component);
+    by_name_.insert(name_key(name), component);
+    if (component->set != nullptr) {
+        sparse_.push_back(component);
+    }
+    ++store_.plan_epoch;
+    return *component;
+}
+
+void Registry::give_storage(Component& component) {
+    const TypeInfo& type = component.type;
+    component.boxed = component.storage == Storage::stable && !component.is_tag();
+    component.cell_size = narrow(component.boxed ? sizeof(void*) : type.size);
+    component.moves_as_bytes = component.boxed || type.lifecycle.relocate == nullptr;
+    component.drops_cells = !component.boxed && type.lifecycle.destroy == nullptr;
+    component.address_epoch = &store_.address_epoch;
+    component.records = &store_.entities;
+    if (component.boxed) {
+        component.pool =
+            account_.create<BoxPool>(store_.allocator.stable, type.size, type.alignment);
+    }
+    if (component.storage == Storage::sparse) {
+        component.tables.reserve(1);
+        component.table_count = 1;
+        component.set = account_.create<SparseSet>(store_, store_.allocator.sparse, component);
+        component.records = &component.set->view;
+    }
+}
+
+void Registry::dispose(Component* component) noexcept {
+    if (component->set != nullptr) {
+        account_.dispose(component->set);
+    }
+    if (component->pool != nullptr) {
+        account_.dispose(component->pool);
+    }
+    account_.dispose(component);
+}
+
+void Registry::reserve_type_slot() {
+    types_.reserve();
+    store_.type_slots = types_.slots();
+    store_.type_mask = types_.mask();
+}
+
+} // namespace varve::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <varve/component.hpp>
+
+#include "base/allocator.hpp"
+#include "base/flat_map.hpp"
+#include "storage/component.hpp"
+#include "type/type_map.hpp"
+
+namespace varve::detail {
+
+struct Store;
+
+// A world's component types, by C++ type, id and name. A component lives as long as its world.
+class Registry {
+public:
+    Registry(Store& store, Account& account) noexcept;
+    Registry(const Registry&) = delete;
+    Registry& operator=(const Registry&) = delete;
+    ~Registry();
+
+    // In order of registration, which is the order of their ids.
+    [[nodiscard]] const Vector<Component*>& all() const noexcept { return all_; }
+    [[nodiscard]] const Vector<Component*>& sparse() const noexcept { return sparse_; }
+
+    // These register nothing, and give null for an unknown type.
+    [[nodiscard]] VARVE_INLINE Component* find(const TypeInfo& type) const {
+        const TypeSlot& slot = types_.slots()[type.hash & types_.mask()];
+        return slot.type == &type ? writable(slot.component) : search(type);
+    }
+
+    [[nodiscard]] Component* find(std::string_view name) const;
+
+    // Throws for an id that is null or from another world.
+    [[nodiscard]] VARVE_INLINE Component& at(ComponentId id) const {
+        if (id.index() >= all_.size() || all_[id.index()]->public_id != id) [[unlikely]] {
+            fail_unknown(id);
+        }
+        return *all_[id.index()];
+    }
+
+    // Registers the type with default options if it is new.
+    VARVE_INLINE Component& get(const TypeInfo& type) {
+        const TypeSlot& slot = types_.slots()[type.hash & types_.mask()];
+        return slot.type == &type ? *writable(slot.component) : add(type, nullptr);
+    }
+
+    // With options, throws if the type is already registered with other ones.
+    Component& add(const TypeInfo& type, const ComponentOptions* options);
+    Component& add(const ComponentInfo& info);
+
+    // What lookups get for an unknown type: a component that no entity has.
+    [[nodiscard]] const ComponentAccess& unknown() const noexcept { return unknown_; }
+
+private:
+    static Component* writable(const ComponentAccess* component) noexcept {
+        return static_cast<Component*>(const_cast<ComponentAccess*>(component));
+    }
+
+    [[noreturn]] static void fail_unknown(ComponentId id);
+
+    [[nodiscard]] Component* search(const TypeInfo& type) const;
+    Component& create(const TypeInfo& type, std::string_view name, Storage storage);
+    void give_storage(Component& component);
+    void dispose(Component* component) noexcept;
+    void reserve_type_slot();
+
+    Store& store_;
+    Account& account_;
+    TypeMap types_;
+    FlatMap<Component*> by_name_;
+    Vector<Component*> all_;
+    Vector<Component*> sparse_;
+    RecordView no_records_;
+    ComponentAccess unknown_{.records = &no_records_, .directory = &no_directory};
+};
+
+} // namespace varve::detail

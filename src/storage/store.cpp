@@ -1,0 +1,111 @@
+#include "storage/store.hpp"
+
+#include "base/fail.hpp"
+#include "storage/directory.hpp"
+#include "storage/rows.hpp"
+
+namespace varve::detail {
+
+void Store::add_marks(Component& component) {
+    if (!component.marked) {
+        pages.add_marks(component);
+        for_each_table([&](Table& table) { table.marked = table.marked || table.has(component); });
+    }
+}
+
+void Store::tidy() noexcept {
+    while (Table* table = untidy) {
+        untidy = table->next_untidy_;
+        table->untidy_ = false;
+        table->tidy();
+    }
+}
+
+void Store::shrink() noexcept {
+    while (Table* table = untidy) {
+        untidy = table->next_untidy_;
+        table->untidy_ = false;
+    }
+    tables.drop_empty();
+    for_each_table([](Table& table) { table.shrink(); });
+    for (Component* component : registry.all()) {
+        shrink_directory(*component);
+        if (component->set != nullptr) {
+            component->set->records.drop_unused_pages();
+        }
+        if (component->pool != nullptr) {
+            component->pool->trim();
+        }
+        for (const Event event : {changed_event, added_event}) {
+            if (component->stamped[event] && component->watchers[event] == 0) {
+                pages.drop_stamps(*component, event);
+            }
+        }
+    }
+    ++address_epoch;
+    ++plan_epoch;
+}
+
+// Destructors may look at the world, so it shows them no entity whose values could be gone.
+void Store::destroy_values() noexcept {
+    entities.page_count = 0;
+    ++address_epoch;
+    for (const Component* component : registry.sparse()) {
+        component->set->view.page_count = 0;
+    }
+    for_each_table([](Table& table) { table.hide_rows(); });
+    for (const PageEntry& entry : pages.entries()) {
+        if (entry.page != nullptr && !entry.page->table->drops_rows) {
+            vacate_rows(*entry.page, 0, entry.page->size);
+        }
+    }
+}
+
+const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
+    const Registry& registry = static_cast<const Store*>(this)->registry;
+    const Component* const component = registry.find(type);
+    return component != nullptr ? *component : registry.unknown();
+}
+
+Cell Lookup::search_cell(const ComponentAccess& component, Location at) const noexcept {
+    if (!at) {
+        return {};
+    }
+    Page& page = *page_entries[at.page()].page;
+    const Table& table = *page.table;
+    if (component.id < Signature::exact_ids && !table.signature.has_exact(component.id)) {
+        return {};
+    }
+    const std::uint32_t column = table.find_column(component);
+    if (column == Table::no_column) {
+        return {};
+    }
+    Segment& segment = page.segment(column);
+    return {table.columns[column].cell(segment, at.row()), &segment};
+}
+
+void Lookup::fail_missing(const char* verb, const TypeInfo& type, Entity entity) const {
+    const Component* const component = static_cast<const Store*>(this)->registry.find(type);
+    const std::string_view name = component != nullptr ? component->type.name : type.name;
+    if (!entities.find(entity)) {
+        fail_dead(verb, name, entity);
+    }
+    fail(Errc::missing_component, "cannot ", verb, " ", name, " on ", entity,
+         ": it has no such component. Check with has or try_get, or add it with set.");
+}
+
+void fail_ref(const Lookup* world, const TypeInfo& type, Entity entity) {
+    if (world != nullptr) {
+        world->fail_missing("get", type, entity);
+    }
+    fail(Errc::detached, "cannot get ", type.name,
+         ": the Ref refers to nothing. Make one with world.ref.");
+}
+
+void fail_dead(std::string_view verb, std::string_view object, Entity entity) {
+    fail(Errc::dead_entity, "cannot ", verb, " ", object, " on ", entity,
+         ": it is not alive. Check with world.alive; an id from Commands::spawn is alive only "
+         "after apply.");
+}
+
+} // namespace varve::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+
+#include <varve/detail/lookup.hpp>
+
+#include "base/allocator.hpp"
+#include "storage/entity_index.hpp"
+#include "storage/page_store.hpp"
+#include "storage/registry.hpp"
+#include "storage/table_set.hpp"
+
+namespace varve::detail {
+
+// All of a world's entities and component values. It knows nothing of queries or verbs.
+struct Store : Lookup {
+    explicit Store(std::pmr::memory_resource* memory) noexcept
+        : allocator(memory),
+          index(allocator, entities),
+          pages(allocator, *this),
+          registry(*this, allocator.bookkeeping),
+          tables(*this, allocator.bookkeeping) {}
+
+    [[nodiscard]] VARVE_INLINE Row row_at(Location at) const noexcept {
+        return {page_entries[at.page()].page, at.row()};
+    }
+
+    // Where the entity's value of this component would be, given where the entity is.
+    [[nodiscard]] VARVE_INLINE static Location location_for(const Component& component,
+                                                            Entity entity, Location home) noexcept {
+        return component.set != nullptr ? component.set->view.find(entity) : home;
+    }
+
+    // Calls `visit(Table&)` for each archetype table and each sparse component's table.
+    template <class Visit>
+    void for_each_table(Visit visit) const {
+        for (Table* table : tables.all()) {
+            visit(*table);
+        }
+        for (const Component* component : registry.sparse()) {
+            visit(component->set->table);
+        }
+    }
+
+    VARVE_INLINE void allow_disabling(Component& component) {
+        if (!component.toggled) [[unlikely]] {
+            add_marks(component);
+            component.toggled = true;
+            ++plan_epoch;
+        }
+    }
+
+    void add_marks(Component& component);
+
+    // Merges and frees the pages that recent changes left over. It moves rows.
+    void tidy() noexcept;
+
+    // Drops empty tables and frees all spare room.
+    void shrink() noexcept;
+
+    // Destroys every value, and leaves every entity dead. Nothing but destruction may follow.
+    void destroy_values() noexcept;
+
+    Allocator allocator;
+    EntityIndex index;
+    PageStore pages;
+    Registry registry;
+    TableSet tables;
+
+    // Up while a change runs user code, such as a constructor, which must not start another.
+    bool changing = false;
+
+    Table* untidy = nullptr; // The first of a list.
+
+    // Advances whenever a query's terms could resolve differently, or tables are dropped.
+    std::uint64_t plan_epoch = 1;
+};
+
+// Throws the error for an id that is not alive.
+[[noreturn]] VARVE_COLD void fail_dead(std::string_view verb, std::string_view object,
+                                       Entity entity);
+
+} // namespace varve::detail

@@ -1,0 +1,32 @@
+// Checks on what users say about a type, and on what they ask of it by id.
+#pragma once
+
+#include <string_view>
+
+#include <varve/component.hpp>
+#include <varve/detail/source.hpp>
+#include <varve/detail/type_info.hpp>
+
+namespace varve::detail {
+
+// Throws unless the description is complete and consistent. The result views `info`'s name.
+TypeInfo describe(const ComponentInfo& info);
+
+// Throws unless a component of this type can have this name and storage.
+void check_options(const TypeInfo& type, std::string_view name, Storage storage);
+
+bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept;
+
+// Whether two constants at different addresses stand for one C++ type, seen from two binaries.
+// Throws if they share a name across binaries but not a layout.
+bool same_type(const TypeInfo& left, const TypeInfo& right);
+
+// A source that copies `value`, or makes default values if it is null. Throws if the type cannot.
+Source source_for(const TypeInfo& type, const void* value);
+
+// As `source_for`, where a value must be given.
+Source copy_source(const TypeInfo& type, const void* value);
+
+Part column_part(const TypeInfo& type, const ComponentColumn& column);
+
+} // namespace varve::detail

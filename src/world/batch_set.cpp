@@ -1,0 +1,182 @@
+// Giving one component to many entities.
+//
+// Every value is written before any row moves, so the ids and values may be in the world's own
+// memory.
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/scope.hpp"
+#include "type/staging.hpp"
+#include "world/edits.hpp"
+#include "world/rules.hpp"
+#include "world/state.hpp"
+
+namespace varve::detail {
+namespace {
+
+// The values of a batch, in a form that goes into cells without failing: plain bytes as they are,
+// and anything else constructed ahead.
+class BatchValues {
+public:
+    BatchValues(WorldState& world, Component& component, const Source& source, std::size_t count)
+        : component_(component), source_(source) {
+        if (!component.is_tag() && !copies_bytes(component.type, source)) {
+            staging_.emplace(world.allocator.scratch, component.type, count).fill(source);
+        }
+    }
+
+    // Takes the values in order. `raw` says that the cell has none yet.
+    VARVE_INLINE void store(std::size_t index, Cell cell, std::uint32_t row, bool raw) noexcept {
+        if (staging_ && raw) {
+            component_.adopt_value(cell.address, staging_->take());
+        } else if (staging_) {
+            component_.replace_value(cell.address, staging_->take());
+        } else if (raw) {
+            component_.construct_cell(cell.address, source_, index);
+        } else if (!component_.is_tag()) {
+            construct(component_.type, value_in(component_, cell.address), source_, index);
+        }
+        mark_written(component_, *cell.segment, row);
+        if (component_.marked) [[unlikely]] {
+            stamp(component_, added_event, *cell.segment, row, raw ? 1 : 0, component_.clock);
+            set_disabled(component_, *cell.segment, row, false);
+        }
+    }
+
+private:
+    Component& component_;
+    const Source source_;
+    std::optional<Staging> staging_;
+};
+
+VARVE_INLINE Location home_or_fail(const WorldState& world, Entity entity,
+                                   const Component& component) {
+    const Location home = world.entities.find(entity);
+    if (!home) [[unlikely]] {
+        fail_dead("set", component.type.name, entity);
+    }
+    return home;
+}
+
+void check_against_iterations(WorldState& world, std::span<const Entity> ids,
+                              const Component& component) {
+    for (const Entity entity : ids) {
+        const Location home = home_or_fail(world, entity, component);
+        const Location at = Store::location_for(component, entity, home);
+        if (world.holds(component, at)) {
+            world.walkers.before_toggle(component, at);
+        } else {
+            check_add(world, entity, home, component);
+        }
+    }
+}
+
+void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& component,
+                   const Source& source) {
+    SparseSet& set = *component.set;
+    std::size_t absent = 0;
+    for (const Entity entity : ids) {
+        home_or_fail(world, entity, component);
+        set.records.cover(entity.index());
+        absent += set.table.size() == 0 || !set.view.find(entity) ? 1U : 0U;
+    }
+    world.walkers.before_append(set.table);
+    set.table.reserve(absent);
+    BatchValues values(world, component, source, ids.size());
+
+    const Column& column = set.table.columns[0];
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        const Location at = set.view.find(ids[index]);
+        const Row row = at ? world.row_at(at) : set.table.next_row();
+        Segment& segment = row.page->segment(0);
+        if (!at) {
+            append_to_set(set, row, ids[index]);
+        }
+        values.store(index, {column.cell(segment, row.index), &segment}, row.index, !at);
+    }
+    if (absent != 0) {
+        world.settle();
+    }
+}
+
+void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& component,
+                   const Source& source) {
+    Selection& movers = world.selection;
+    movers.begin();
+    // Only a value that owns something needs to know if a repeated id got to its cell first.
+    const bool tracks_first = !component.drops_cells || component.stamped[added_event];
+    Vector<bool> is_first(tracks_first ? ids.size() : 0, false, &world.allocator.scratch);
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        const Location home = home_or_fail(world, ids[index], component);
+        if (!world.holds(component, home) && movers.add(home) && tracks_first) {
+            is_first[index] = true;
+        }
+    }
+
+    const std::span<Selection::Group> groups = movers.finish();
+    std::size_t moving = 0;
+    for (Selection::Group& group : groups) {
+        group.target = &world.tables.neighbour(*group.table, component);
+        group.first_row = group.target->size();
+        world.walkers.before_append(*group.target);
+        group.target->reserve(group.count);
+        moving += group.count;
+    }
+    if (component.boxed) {
+        component.pool->reserve(moving);
+    }
+    BatchValues values(world, component, source, ids.size());
+
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        Location at = world.entities[ids[index].index()].location;
+        const bool moves = moving != 0 && movers.contains(at);
+        if (moves) {
+            const Selection::Group& group = movers.group_of(at);
+            at = group.target->locate(group.first_row + movers.rank_of(at)).location();
+        }
+        values.store(index, world.cell(component, at), at.row(),
+                     tracks_first ? is_first[index] : moves);
+    }
+    for (const Selection::Group& group : groups) {
+        movers.transfer(group);
+    }
+    if (moving != 0) {
+        world.settle();
+    }
+}
+
+} // namespace
+
+void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part) {
+    WorldState& world = state_of(lookup);
+    check_not_changing(world, "set a batch");
+    check_length(part, ids.size());
+    if (ids.empty()) {
+        return;
+    }
+    Component& component = world.registry.get(*part.type);
+    if (!component.type.movable) {
+        fail(Errc::invalid_component, "cannot set a batch of ", component.type.name,
+             ": it cannot be moved. Use emplace on each entity.");
+    }
+    if (world.walkers.any()) {
+        check_against_iterations(world, ids, component);
+    }
+    const Raised changing(world.changing);
+    if (component.set != nullptr) {
+        set_in_sparse(world, ids, component, part.source);
+    } else {
+        set_in_tables(world, ids, component, part.source);
+    }
+}
+
+std::span<const Entity> rows_at(std::span<const Entity> ids, std::size_t offset,
+                                std::size_t count) {
+    if (offset > ids.size() || count > ids.size() - offset) {
+        fail(Errc::invalid_batch, "cannot write ", count, " values at offset ", offset,
+             ": there are only ", ids.size(), " rows. Allocate more, or write fewer.");
+    }
+    return ids.subspan(offset, count);
+}
+
+} // namespace varve::detail

@@ -1,0 +1,151 @@
+#include "world/command_buffer.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include <varve/limits.hpp>
+
+#include "base/fail.hpp"
+#include "base/scope.hpp"
+#include "type/description.hpp"
+
+namespace varve::detail {
+
+CommandBuffer::CommandBuffer(QueryHost& host) noexcept
+    : Tethered(host.tethers),
+      world(host),
+      commands(&host.allocator.commands),
+      values(host.allocator.commands) {}
+
+CommandBuffer::~CommandBuffer() {
+    discard();
+    if (held_ != nullptr) {
+        world.allocator.commands.dispose(held_);
+    }
+}
+
+void CommandBuffer::dispose() noexcept {
+    world.allocator.commands.dispose(this);
+}
+
+Callback* CommandBuffer::stage(const Closure& closure) {
+    void* const memory = values.allocate(sizeof(Callback), alignof(Callback));
+    void* const object = stage(*closure.type, closure.source);
+    return ::new (memory) Callback{closure.type, object, closure.call, {}};
+}
+
+void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
+    if (held_ == nullptr) {
+        held_ = world.allocator.commands.create<HeldIds>(world.allocator.commands);
+    }
+    Vector<Entity>& held = held_->ids;
+    const std::size_t start = held.size();
+    make_room(held, start + ids.size());
+    // If the world runs out of ids part-way, it gets back the ones that this call took.
+    OnExit undo([&] {
+        if_memory_allows([&] {
+            Vector<Entity> taken(held.begin() + static_cast<std::ptrdiff_t>(start), held.end(),
+                                 held.get_allocator());
+            auto* const returned =
+                world.allocator.commands.create<HeldIds>(world.allocator.commands);
+            returned->ids.swap(taken);
+            world.index.abandon(returned);
+        });
+        held.resize(start);
+    });
+    for (std::size_t count = 0; count < ids.size(); ++count) {
+        held.push_back(world.index.hold());
+    }
+    undo.dismiss();
+
+    std::size_t issued = 0;
+    for (Command& command : std::span(commands).subspan(first)) {
+        if (command.op == Op::spawn) {
+            ids[issued] = held[start + issued];
+            ++issued;
+        }
+        command.entity = ids[issued - 1];
+    }
+}
+
+void CommandBuffer::discard() noexcept {
+    if (held_ != nullptr && !held_->ids.empty()) {
+        world.index.abandon(std::exchange(held_, nullptr));
+    }
+    finish();
+}
+
+void CommandBuffer::finish() noexcept {
+    truncate(0);
+    values.reset();
+    has_clears = false;
+    has_objects = false;
+    if (held_ != nullptr) {
+        held_->ids.clear();
+    }
+}
+
+void CommandBuffer::grow(std::size_t extra) {
+    check_idle();
+    if (extra > limits::commands - commands.size()) {
+        fail(Errc::limit_reached, "a command buffer holds at most ", limits::commands,
+             " commands. Apply it more often.");
+    }
+    make_room(commands, std::max<std::size_t>(commands.size() + extra, 16));
+}
+
+void CommandBuffer::check_idle() const {
+    if (busy) {
+        fail(Errc::reentered,
+             "cannot use a command buffer from a constructor or callback that it is running. "
+             "Record in a separate varve::Commands.");
+    }
+}
+
+// An immovable value has to be made where it will stay, in its component's pool.
+void* CommandBuffer::stage_object(const TypeInfo& type, const Source& source, std::size_t index) {
+    if (type.size == 0) {
+        return nullptr;
+    }
+    const Raised running(busy);
+    has_objects = true;
+    if (type.movable) {
+        void* const value = values.allocate(type.size, type.alignment);
+        construct(type, value, source, index);
+        return value;
+    }
+    const Component* const component = world.registry.find(type);
+    if (component == nullptr) {
+        check_options(type, {}, Storage::table);
+    }
+    BoxPool& pool = *component->pool;
+    void* const box = pool.take_locked();
+    OnExit undo([&] { pool.give_back_locked(box); });
+    construct(type, box, source, index);
+    undo.dismiss();
+    return box;
+}
+
+void CommandBuffer::truncate(std::size_t size) noexcept {
+    const Raised running(busy);
+    for (std::size_t index = size; has_objects && index < commands.size(); ++index) {
+        if (commands[index].value != nullptr) {
+            unstage(commands[index]);
+        }
+    }
+    commands.resize(size);
+}
+
+void CommandBuffer::unstage(const Command& command) noexcept {
+    if (command.op == Op::call) {
+        const auto& callback = *static_cast<Callback*>(command.value);
+        destroy(*callback.closure_type, callback.closure);
+        return;
+    }
+    destroy(*command.type, command.value);
+    if (!command.type->movable) {
+        world.registry.find(*command.type)->pool->give_back_locked(command.value);
+    }
+}
+
+} // namespace varve::detail

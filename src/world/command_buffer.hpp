@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <varve/detail/recorder.hpp>
+
+#include "base/arena.hpp"
+#include "base/tethers.hpp"
+#include "query/host.hpp"
+
+namespace varve::detail {
+
+struct Command {
+    Entity entity;
+    const TypeInfo* type = nullptr; // Null for a spawn, a destroy or an initialiser.
+    // The staged value, which the buffer owns until playback takes it and sets this to null. For a
+    // call it is the Callback.
+    void* value = nullptr;
+    std::uint32_t next = 0; // During playback: the entity's next command, or zero.
+    Op op = Op::spawn;
+    bool implied = false; // Playback added it to carry out a clear.
+};
+
+struct Callback {
+    const TypeInfo* closure_type = nullptr;
+    void* closure = nullptr;
+    void (*call)(void* closure, Entity entity, std::span<void* const> values) = nullptr;
+    std::span<void* const> values; // An initialiser's.
+    void* target = nullptr;        // An update's staged value, or null for the live one.
+    bool due = false;              // Playback has found its entity alive.
+    bool done = false;
+};
+
+// The recorded commands of one Commands object, with their values.
+//
+// Recording changes nothing in the world but the set of free ids, which is why threads can record
+// side by side. Even a new component type is registered only at playback.
+class CommandBuffer final : public Tethered {
+public:
+    // Takes back what was recorded during its life, unless kept.
+    class [[nodiscard]] Attempt {
+    public:
+        explicit Attempt(CommandBuffer& buffer) noexcept
+            : buffer_(buffer), size_(buffer.commands.size()) {}
+        Attempt(const Attempt&) = delete;
+        Attempt& operator=(const Attempt&) = delete;
+
+        ~Attempt() {
+            if (!kept_) {
+                buffer_.truncate(size_);
+            }
+        }
+
+        [[nodiscard]] std::size_t first() const noexcept { return size_; }
+        void keep() noexcept { kept_ = true; }
+
+    private:
+        CommandBuffer& buffer_;
+        std::size_t size_;
+        bool kept_ = false;
+    };
+
+    explicit CommandBuffer(QueryHost& host) noexcept;
+    ~CommandBuffer();
+
+    void dispose() noexcept override;
+
+    // Throws if the buffer is busy.
+    void check_idle() const;
+
+    // After this, `extra` commands can be pushed.
+    VARVE_INLINE void reserve(std::size_t extra) {
+        if (busy || extra > commands.capacity() - commands.size()) [[unlikely]] {
+            grow(extra);
+        }
+    }
+
+    VARVE_INLINE void push(Op op, Entity entity, const TypeInfo* type, void* value) noexcept {
+        commands.push_back({entity, type, value, 0, op});
+    }
+
+    // Makes one of the source's values in the buffer's memory. Null for a tag.
+    [[nodiscard]] VARVE_INLINE void* stage(const TypeInfo& type, const Source& source,
+                                           std::size_t index = 0) {
+        if (copies_bytes(type, source) && type.size != 0 && type.movable) [[likely]] {
+            void* const value = values.allocate(type.size, type.alignment);
+            construct(type, value, source, index);
+            return value;
+        }
+        return stage_object(type, source, index);
+    }
+
+    [[nodiscard]] Callback* stage(const Closure& closure);
+
+    // Gives ids to the commands from `first` on, which are one spawn after another.
+    void issue_ids(std::size_t first, std::span<Entity> ids);
+
+    // Empties the buffer. `discard` also kills its ids, which `finish` leaves to playback.
+    void discard() noexcept;
+    void finish() noexcept;
+
+    QueryHost& world;
+    Vector<Command> commands;
+    Arena values;
+    bool busy = false;        // It is running user code, which must not use the buffer.
+    bool has_clears = false;  // May be true without cause.
+    bool has_objects = false; // It may hold callbacks, or values that need destroying.
+
+private:
+    void grow(std::size_t extra);
+    void* stage_object(const TypeInfo& type, const Source& source, std::size_t index);
+    void truncate(std::size_t size) noexcept;
+    void unstage(const Command& command) noexcept;
+
+    HeldIds* held_ = nullptr;
+};
+
+} // namespace varve::detail

@@ -1,0 +1,174 @@
+// The verbs that change one entity.
+#include "base/scope.hpp"
+#include "type/staging.hpp"
+#include "world/edits.hpp"
+#include "world/rules.hpp"
+#include "world/state.hpp"
+
+namespace varve::detail {
+namespace {
+
+// The new value is made before the old one goes, since it may throw or be made from the old one.
+VARVE_NOINLINE void rebuild_value(WorldState& world, Component& component, std::byte* cell,
+                                  const Source& source) {
+    const Raised changing(world.changing);
+    if (component.type.movable) {
+        Staging staging(world.allocator.scratch, component.type, 1);
+        staging.fill(source);
+        component.replace_value(cell, staging.take());
+    } else {
+        void* box = nullptr;
+        component.pool->reserve(1);
+        component.construct_box(reinterpret_cast<std::byte*>(&box), source, 0);
+        component.replace_value(cell, box);
+    }
+}
+
+VARVE_INLINE void overwrite(WorldState& world, Component& component, Location at,
+                            const Source& source, Put mode) {
+    const Cell cell = world.cell(component, at);
+    const bool enables = mode != Put::assign && is_disabled(component, *cell.segment, at.row());
+    if (enables) {
+        world.walkers.before_toggle(component, at);
+    }
+    if (mode != Put::add) {
+        if (copies_bytes(component.type, source)) [[likely]] {
+            copy_bytes(value_in(component, cell.address), source.data, component.type.size);
+        } else if (!component.is_tag()) {
+            rebuild_value(world, component, cell.address, source);
+        }
+        mark_written(component, *cell.segment, at.row());
+    }
+    if (enables) {
+        set_disabled(component, *cell.segment, at.row(), false);
+    }
+}
+
+// Builds the value in the table's next row, and returns that row, which does not count yet.
+VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t column,
+                              const Source& source) {
+    Component& component = *table.columns[column].component;
+    world.walkers.before_append(table);
+    table.reserve(1);
+    if (component.boxed) [[unlikely]] {
+        component.pool->reserve(1);
+    }
+    const Row row = table.next_row();
+    Segment& segment = row.page->segment(column);
+    component.construct_cell(table.columns[column].cell(segment, row.index), source);
+    if (component.marked) [[unlikely]] {
+        mark_added(component, segment, row.index, 1);
+    }
+    return row;
+}
+
+VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Component& component,
+                         const Source& source) {
+    if (world.restricted()) [[unlikely]] {
+        check_not_changing(world, "add a component");
+        check_add(world, entity, home, component);
+    }
+    const Raised changing(world.changing);
+    if (SparseSet* const set = component.set) {
+        set->records.cover(entity.index());
+        append_to_set(*set, construct_in(world, set->table, 0, source), entity);
+    } else {
+        const Row from = world.row_at(home);
+        Table& target = world.tables.neighbour(*from.page->table, component);
+        transfer_row(from, target,
+                     construct_in(world, target, target.find_column(component), source));
+    }
+    world.settle();
+}
+
+} // namespace
+
+void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
+    WorldState& world = state_of(lookup);
+    const Location home = world.entities.find(entity);
+    if (!home || (mode == Put::assign && !world.has(type, entity))) [[unlikely]] {
+        world.fail_missing(mode == Put::set   ? "set"
+                           : mode == Put::add ? "add"
+                                              : "assign",
+                           type, entity);
+    }
+    Component& component = world.registry.get(type);
+    const Location at = Store::location_for(component, entity, home);
+    if (at && (component.set != nullptr || world.holds(component, at))) {
+        overwrite(world, component, at, source, mode);
+    } else {
+        insert(world, entity, home, component, source);
+    }
+}
+
+bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
+    WorldState& world = state_of(lookup);
+    Component* const component = world.registry.find(type);
+    const Location at = component != nullptr ? component->records->find(entity) : Location{};
+    if (!at || (component->set == nullptr && !world.holds(*component, at))) {
+        return false;
+    }
+    if (world.restricted()) [[unlikely]] {
+        check_not_changing(world, "remove a component");
+        check_remove(world, entity, at, *component);
+    }
+    const Raised changing(world.changing);
+    if (component->set != nullptr) {
+        erase_from_set(world, *component->set, entity, at);
+    } else {
+        const Row from = world.row_at(at);
+        Table& target = world.tables.neighbour(*from.page->table, *component);
+        world.walkers.before_append(target);
+        target.reserve(1);
+        transfer_row(from, target, target.next_row());
+    }
+    world.settle();
+    return true;
+}
+
+void toggle(Lookup& lookup, Entity entity, const TypeInfo& type, Switch state) {
+    WorldState& world = state_of(lookup);
+    const bool off = state == Switch::off;
+    const ComponentAccess& access = world.access(type);
+    const Location at = access.records->find(entity);
+    const Cell cell = world.cell(access, at);
+    if (cell.address == nullptr) [[unlikely]] {
+        world.fail_missing(off ? "disable" : "enable", type, entity);
+    }
+    auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
+    if (off) {
+        world.allow_disabling(component);
+    }
+    world.walkers.before_toggle(component, at);
+    set_disabled(component, *cell.segment, at.row(), off);
+}
+
+bool enabled(const Lookup& lookup, Entity entity, const TypeInfo& type) {
+    const ComponentAccess& access = lookup.access(type);
+    const Location at = access.records->find(entity);
+    const Cell cell = lookup.cell(access, at);
+    return cell.address != nullptr &&
+           !is_disabled(static_cast<const Component&>(access), *cell.segment, at.row());
+}
+
+} // namespace varve::detail
+
+namespace varve {
+
+bool World::destroy(Entity entity) {
+    detail::WorldState& world = detail::state_of(*state_);
+    const detail::Location home = world.entities.find(entity);
+    if (!home) {
+        return false;
+    }
+    if (world.restricted()) [[unlikely]] {
+        detail::check_not_changing(world, "destroy an entity");
+        detail::check_destroy(world, entity, home);
+    }
+    const detail::Raised changing(world.changing);
+    detail::erase_entity(world, entity, home);
+    world.settle();
+    return true;
+}
+
+} // namespace varve

@@ -1,0 +1,314 @@
+#include "world/playback.hpp"
+
+#include <algorithm>
+
+#include "base/scope.hpp"
+#include "world/edits.hpp"
+#include "world/rules.hpp"
+#include "world/state.hpp"
+
+namespace varve::detail {
+
+Playback::Playback(QueryHost& world) noexcept
+    : world_(world),
+      fold_(world),
+      expecting_(&world.allocator.scratch),
+      boxing_(&world.allocator.scratch),
+      components_(&world.allocator.scratch) {}
+
+std::size_t Playback::apply(CommandBuffer& buffer) {
+    buffer.check_idle();
+    if (buffer.commands.empty()) {
+        return 0;
+    }
+    check_not_changing(world_, "apply commands");
+    const Raised changing(world_.changing);
+    const Raised busy(buffer.busy);
+
+    // The removals that stand for a clear depend on the world, so they last for this attempt only.
+    OnExit unexpand([&buffer] {
+        std::erase_if(buffer.commands, [](const Command& command) { return command.implied; });
+    });
+    if (buffer.has_clears) {
+        expand_clears(buffer);
+    }
+    world_.index.reserve(0);
+    const std::size_t skipped = fold_.run(buffer.commands);
+    restructures_ = false;
+    {
+        const OnExit forget([this] { forget_arrivals(); });
+        for (Outcome& outcome : fold_.outcomes()) {
+            prepare(outcome);
+        }
+    }
+    if (buffer.has_objects) {
+        run_callbacks(buffer.commands);
+    }
+    unexpand.dismiss();
+    commit(buffer.commands);
+    buffer.finish();
+    if (restructures_) {
+        state_of(world_).settle();
+    }
+    return skipped;
+}
+
+void Playback::release() noexcept {
+    fold_.release();
+    release_memory(expecting_);
+    release_memory(boxing_);
+    release_memory(components_);
+}
+
+// Puts a removal after each clear for every entity that could have the component by then.
+void Playback::expand_clears(CommandBuffer& buffer) {
+    Vector<Command> expanded(buffer.commands.get_allocator());
+    for (const Command& command : buffer.commands) {
+        expanded.push_back(command);
+        if (command.op != Op::clear) {
+            continue;
+        }
+        const auto remove_from = [&](Entity entity) {
+            expanded.push_back(
+                {.entity = entity, .type = command.type, .op = Op::remove, .implied = true});
+        };
+        const Component* const component = world_.registry.find(*command.type);
+        const auto is_same_type = [&](const Command& other) {
+            return other.type == command.type || (other.type != nullptr && component != nullptr &&
+                                                  world_.registry.find(*other.type) == component);
+        };
+        // Only the commands since the last clear of this type can have added it.
+        const Command* earlier = &command;
+        bool is_first_clear = true;
+        while (is_first_clear && earlier != buffer.commands.data()) {
+            if (is_same_type(*--earlier)) {
+                is_first_clear = earlier->op != Op::clear;
+                remove_from(earlier->entity);
+            }
+        }
+        if (is_first_clear && component != nullptr) {
+            for (const Table* table : component->tables) {
+                table->for_each_extent(0, table->size(), [&](Row row, std::uint32_t count) {
+                    std::for_each_n(row.page->entities, count, remove_from);
+                });
+            }
+        }
+    }
+    buffer.commands.swap(expanded);
+}
+
+VARVE_INLINE void Playback::prepare(Outcome& outcome) {
+    const Location home = world_.entities.find(outcome.entity);
+    const bool watched = world_.walkers.any() && !outcome.spawned;
+    if (outcome.doomed) {
+        restructures_ = true;
+        if (watched) {
+            check_destroy(world_, outcome.entity, home);
+        }
+        return;
+    }
+    const std::span<const Change> changes = fold_.changes_of(outcome);
+    const Change* last_move = nullptr;
+    std::size_t moves = 0;
+    for (const Change& change : changes) {
+        prepare_change(outcome, change, home);
+        if (change.had != change.has && change.component->set == nullptr) {
+            last_move = &change;
+            ++moves;
+        }
+    }
+    if (outcome.spawned || moves != 0) {
+        Table* const source = outcome.spawned ? nullptr : world_.row_at(home).page->table;
+        outcome.target = source != nullptr && moves == 1
+                             ? &world_.tables.neighbour(*source, *last_move->component)
+                             : &table_after(source, changes);
+        expect_row(*outcome.target);
+    }
+}
+
+// Following edges would make a table for every step on the way.
+Table& Playback::table_after(const Table* source, std::span<const Change> changes) {
+    components_.clear();
+    for (std::size_t column = 0; source != nullptr && column < source->columns.size(); ++column) {
+        components_.push_back(source->columns[column].component);
+    }
+    for (const Change& change : changes) {
+        if (change.had != change.has && change.component->set == nullptr) {
+            const auto place =
+                std::ranges::lower_bound(components_, change.component->id, {}, &Component::id);
+            if (change.has) {
+                components_.insert(place, change.component);
+            } else {
+                components_.erase(place);
+            }
+        }
+    }
+    return world_.tables.get(components_);
+}
+
+VARVE_INLINE void Playback::prepare_change(const Outcome& outcome, const Change& change,
+                                           Location home) {
+    Component& component = *change.component;
+    if (change.toggle == Change::Toggle::off) {
+        world_.allow_disabling(component);
+    }
+    if (world_.walkers.any() && !outcome.spawned) [[unlikely]] {
+        const Location at = Store::location_for(component, outcome.entity, home);
+        if (change.had && change.has) {
+            world_.walkers.before_toggle(component, at);
+        } else if (change.had) {
+            check_remove(world_, outcome.entity, at, component);
+        } else if (change.has) {
+            check_add(world_, outcome.entity, home, component);
+        }
+    }
+    restructures_ = restructures_ || change.had != change.has;
+    if (!change.has || change.had) {
+        return;
+    }
+    if (component.set != nullptr) {
+        component.set->records.cover(outcome.entity.index());
+        expect_row(component.set->table);
+    }
+    if (component.boxed && component.type.movable) {
+        if (component.arriving == 0) {
+            boxing_.push_back(&component);
+        }
+        component.pool->reserve(++component.arriving);
+    }
+}
+
+VARVE_INLINE void Playback::expect_row(Table& table) {
+    if (table.arriving == 0) {
+        world_.walkers.before_append(table);
+        expecting_.push_back(&table);
+        restructures_ = true;
+    }
+    table.reserve(++table.arriving);
+}
+
+void Playback::forget_arrivals() noexcept {
+    for (Table* table : expecting_) {
+        table->arriving = 0;
+    }
+    for (Component* component : boxing_) {
+        component->arriving = 0;
+    }
+    expecting_.clear();
+    boxing_.clear();
+}
+
+void Playback::run_callbacks(std::span<const Command> commands) {
+    for (const Command& command : commands) {
+        if (command.op != Op::call) {
+            continue;
+        }
+        Callback& callback = *static_cast<Callback*>(command.value);
+        if (!callback.due || std::exchange(callback.done, true)) {
+            continue;
+        }
+        if (command.type == nullptr) {
+            callback.call(callback.closure, command.entity, callback.values);
+        } else {
+            void* const value = callback.target != nullptr
+                                    ? callback.target
+                                    : world_.write(*command.type, command.entity);
+            callback.call(callback.closure, command.entity, {&value, 1});
+        }
+    }
+}
+
+void Playback::commit(std::span<Command> commands) noexcept {
+    const std::span<const Outcome> outcomes = fold_.outcomes();
+    bool any_doomed = false;
+    for (std::size_t index = 0; index < outcomes.size(); ++index) {
+        const Outcome& outcome = outcomes[index];
+        any_doomed = any_doomed || outcome.doomed;
+        if (outcome.doomed) {
+            continue;
+        }
+        prefetch_ahead(outcomes, index);
+        Location home = world_.entities.find(outcome.entity);
+        if (outcome.target != nullptr) {
+            const Row to = outcome.target->next_row();
+            if (outcome.spawned) {
+                to.page->entities[to.index] = outcome.entity;
+                world_.index.revive(outcome.entity, to.location());
+                outcome.target->append(to);
+            } else {
+                transfer_row(world_.row_at(home), *outcome.target, to);
+            }
+            home = to.location();
+        }
+        for (const Change& change : fold_.changes_of(outcome)) {
+            commit_change(change, outcome.entity, home, commands);
+        }
+    }
+    for (std::size_t index = 0; any_doomed && index < outcomes.size(); ++index) {
+        const Outcome& outcome = outcomes[index];
+        if (outcome.doomed && outcome.spawned) {
+            world_.index.bury(outcome.entity);
+        } else if (outcome.doomed) {
+            prefetch_ahead(outcomes, index);
+            erase_entity(world_, outcome.entity, world_.entities.find(outcome.entity));
+        }
+    }
+}
+
+VARVE_INLINE void Playback::commit_change(const Change& change, Entity entity, Location home,
+                                          std::span<Command> commands) noexcept {
+    Component& component = *change.component;
+    Location at = Store::location_for(component, entity, home);
+    if (!change.has) {
+        if (change.had && component.set != nullptr) {
+            erase_from_set(world_, *component.set, entity, at);
+        }
+        return;
+    }
+    if (!change.had && component.set != nullptr) {
+        const Row row = component.set->table.next_row();
+        append_to_set(*component.set, row, entity);
+        at = row.location();
+    }
+    const Cell cell = world_.cell(component, at);
+    if (change.source != Change::no_source) {
+        void* const value = std::exchange(commands[change.source].value, nullptr);
+        if (value != nullptr && change.had) {
+            component.replace_value(cell.address, value);
+        } else if (value != nullptr) {
+            component.adopt_value(cell.address, value);
+        }
+        mark_written(component, *cell.segment, at.row());
+    }
+    if (component.marked) [[unlikely]] {
+        stamp(component, added_event, *cell.segment, at.row(), change.gained ? 1 : 0,
+              component.clock);
+        if (change.toggle != Change::Toggle::keep) {
+            set_disabled(component, *cell.segment, at.row(), change.toggle == Change::Toggle::off);
+        }
+    }
+}
+
+// The entities are in no order, so each one's record and then its row are fetched ahead of time.
+VARVE_INLINE void Playback::prefetch_ahead(std::span<const Outcome> outcomes,
+                                           std::size_t index) const noexcept {
+    constexpr std::size_t distance = 6;
+    if (index + 2 * distance >= outcomes.size()) {
+        return;
+    }
+    world_.entities.prefetch(outcomes[index + 2 * distance].entity);
+    const Outcome& soon = outcomes[index + distance];
+    if (soon.target == nullptr && !soon.doomed) {
+        return;
+    }
+    if (const Location home = world_.entities.find(soon.entity)) {
+        const Row row = world_.row_at(home);
+        VARVE_PREFETCH(row.page->entities + row.index);
+        const Segment* segment = &row.page->segment(0);
+        for (const Column& column : row.page->table->columns) {
+            VARVE_PREFETCH(column.cell(*segment++, row.index));
+        }
+    }
+}
+
+} // namespace varve::detail

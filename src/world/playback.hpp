@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "query/host.hpp"
+#include "world/command_buffer.hpp"
+#include "world/fold.hpp"
+
+namespace varve::detail {
+
+// Applies command buffers: it folds, checks and reserves, runs the callbacks, and only then moves
+// anything. Each entity moves at most once.
+class Playback {
+public:
+    explicit Playback(QueryHost& world) noexcept;
+
+    // Returns the number of skipped commands.
+    std::size_t apply(CommandBuffer& buffer);
+
+    void release() noexcept;
+
+private:
+    void expand_clears(CommandBuffer& buffer);
+    VARVE_INLINE void prepare(Outcome& outcome);
+    VARVE_INLINE void prepare_change(const Outcome& outcome, const Change& change, Location home);
+    Table& table_after(const Table* source, std::span<const Change> changes);
+    VARVE_INLINE void expect_row(Table& table);
+    void forget_arrivals() noexcept;
+    void run_callbacks(std::span<const Command> commands);
+    void commit(std::span<Command> commands) noexcept;
+    VARVE_INLINE void commit_change(const Change& change, Entity entity, Location home,
+                                    std::span<Command> commands) noexcept;
+    VARVE_INLINE void prefetch_ahead(std::span<const Outcome> outcomes,
+                                     std::size_t index) const noexcept;
+
+    QueryHost& world_;
+    Fold fold_;
+    Vector<Table*> expecting_; // The tables and components whose `arriving` is not zero.
+    Vector<Component*> boxing_;
+    Vector<Component*> components_;
+    bool restructures_ = false;
+};
+
+} // namespace varve::detail

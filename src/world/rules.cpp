@@ -1,0 +1,67 @@
+#include "world/rules.hpp"
+
+#include "base/fail.hpp"
+
+namespace varve::detail {
+namespace {
+
+constexpr std::string_view way_out =
+    ". Record the change in a varve::Commands and apply it after the loop.";
+
+const char* what_is_walked(const Component& component) noexcept {
+    return component.set != nullptr ? ": a query is iterating that sparse component"
+                                    : ": a query is iterating its table";
+}
+
+} // namespace
+
+void check_not_changing(const QueryHost& world, std::string_view verb) {
+    if (world.changing) {
+        fail(Errc::reentered, "cannot ", verb,
+             " from a constructor, destructor or callback that the world is running for another "
+             "change. Record it in a separate varve::Commands and apply that afterwards.");
+    }
+}
+
+void check_add(const QueryHost& world, Entity entity, Location home, const Component& component) {
+    if (component.set != nullptr ? world.walkers.pin_absence(component, entity, home)
+                                 : world.walkers.pin_row(entity, home)) {
+        fail(Errc::iterating, "cannot add ", component.type.name, " to ", entity,
+             what_is_walked(component), way_out);
+    }
+}
+
+void check_remove(const QueryHost& world, Entity entity, Location at, const Component& component) {
+    if (component.set != nullptr ? world.walkers.pin_value(component, at)
+                                 : world.walkers.pin_row(entity, at)) {
+        fail(Errc::iterating, "cannot remove ", component.type.name, " from ", entity,
+             what_is_walked(component), way_out);
+    }
+}
+
+void check_destroy(const QueryHost& world, Entity entity, Location home) {
+    if (world.walkers.pin_row(entity, home)) {
+        fail(Errc::iterating, "cannot destroy ", entity, ": a query is iterating it", way_out);
+    }
+    for (const Component* component : world.registry.sparse()) {
+        const Location at = component->set->view.find(entity);
+        if (at && world.walkers.pin_value(*component, at)) {
+            fail(Errc::iterating, "cannot destroy ", entity,
+                 ": a query is iterating its sparse component ", component->type.name, way_out);
+        }
+    }
+}
+
+void check_length(const Part& part, std::size_t count) {
+    if (part.count != Part::any_count && part.count != count) {
+        fail(Errc::invalid_batch, "the column of ", part.type->name, " has ", part.count,
+             " values for ", count, " entities. Give every column the length of the id list.");
+    }
+}
+
+void fail_repeated(const TypeInfo& type) {
+    fail(Errc::invalid_batch, "cannot spawn with ", type.name,
+         " twice. An entity has at most one of each component.");
+}
+
+} // namespace varve::detail

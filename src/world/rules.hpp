@@ -1,0 +1,27 @@
+// The checks that a structural change makes while something else is going on in the world.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include <varve/detail/source.hpp>
+
+#include "query/host.hpp"
+
+namespace varve::detail {
+
+// Throws if another change is in progress further up the stack.
+void check_not_changing(const QueryHost& world, std::string_view verb);
+
+// Each throws if the change would disturb an iteration. `home` is the entity's table row, and `at`
+// the row of its value.
+void check_add(const QueryHost& world, Entity entity, Location home, const Component& component);
+void check_remove(const QueryHost& world, Entity entity, Location at, const Component& component);
+void check_destroy(const QueryHost& world, Entity entity, Location home);
+
+// Throws unless the part is one shared value, or a column with a value for each of `count` ids.
+void check_length(const Part& part, std::size_t count);
+
+[[noreturn]] void fail_repeated(const TypeInfo& type);
+
+} // namespace varve::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <varve/world.hpp>
+
+#include "base/arena.hpp"
+#include "base/flat_map.hpp"
+#include "query/host.hpp"
+#include "storage/selection.hpp"
+#include "world/playback.hpp"
+#include "world/resources.hpp"
+#include "world/spawner.hpp"
+
+namespace varve::detail {
+
+// Everything behind a World.
+//
+// Every structural change has the same three steps. It checks, which throws on misuse. It reserves
+// room and constructs new values in rows that do not count yet, which throws if memory or a
+// constructor fails. Then it commits, which cannot fail.
+struct WorldState : QueryHost {
+    explicit WorldState(const WorldOptions& options) noexcept;
+    ~WorldState();
+
+    // Whether a structural change has more to check than its arguments.
+    [[nodiscard]] VARVE_INLINE bool restricted() const noexcept {
+        return changing || walkers.any();
+    }
+
+    // Ends a structural change. Pages wait for a later one while anything iterates.
+    VARVE_INLINE void settle() noexcept {
+        if (untidy != nullptr && !walkers.any()) [[unlikely]] {
+            tidy();
+        }
+    }
+
+    Resources resources{allocator};
+    Spawner spawner{*this};
+    Selection selection{*this};
+    Playback playback{*this};
+};
+
+inline WorldState& state_of(const Lookup& world) noexcept {
+    return static_cast<WorldState&>(const_cast<Lookup&>(world));
+}
+
+struct WorldAccess {
+    static WorldState& state(const World& world) noexcept { return state_of(*world.state_); }
+};
+
+} // namespace varve::detail

@@ -1,0 +1,140 @@
+// A world's life, its types and resources, and its memory.
+#include <utility>
+
+#include <varve/world.hpp>
+
+#include "base/fail.hpp"
+#include "base/platform.hpp"
+#include "base/scope.hpp"
+#include "world/rules.hpp"
+#include "world/state.hpp"
+
+namespace varve::detail {
+
+WorldState::WorldState(const WorldOptions& options) noexcept
+    : QueryHost(options.memory, options.loop == Loop::vector && cpu_runs_vector_loop()) {}
+
+// A destructor may make queries or command buffers of its own, hence the second cut.
+WorldState::~WorldState() {
+    changing = true;
+    tethers.cut_all();
+    destroy_values();
+    resources.clear();
+    tethers.cut_all();
+}
+
+ComponentId register_type(Lookup& world, const TypeInfo& type, const ComponentOptions* options) {
+    return state_of(world).registry.add(type, options).public_id;
+}
+
+ComponentId find_type(const Lookup& world, const TypeInfo& type) {
+    const Component* const component = state_of(world).registry.find(type);
+    return component != nullptr ? component->public_id : ComponentId{};
+}
+
+void set_resource(Lookup& world, const TypeInfo& type, const Source& source) {
+    state_of(world).resources.set(type, source);
+}
+
+const void* read_resource(const Lookup& world, const TypeInfo& type) {
+    return state_of(world).resources.read(type);
+}
+
+void* write_resource(Lookup& world, const TypeInfo& type) {
+    return state_of(world).resources.write(type);
+}
+
+bool remove_resource(Lookup& world, const TypeInfo& type) {
+    return state_of(world).resources.remove(type);
+}
+
+void fail_missing_resource(const TypeInfo& type) {
+    fail(Errc::missing_component, "the world has no resource ", type.name,
+         ". Give it one with set_resource, or ask with try_resource.");
+}
+
+} // namespace varve::detail
+
+namespace varve {
+
+using detail::state_of;
+using detail::WorldState;
+
+World::World() : World(WorldOptions{}) {}
+
+World::World(const WorldOptions& options)
+    : state_(::new (detail::Allocator::upstream_for(options.memory)
+                        .allocate(sizeof(WorldState), alignof(WorldState))) WorldState(options)) {}
+
+World::World(World&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+
+World& World::operator=(World&& other) noexcept {
+    if (this != &other) {
+        close();
+        state_ = std::exchange(other.state_, nullptr);
+    }
+    return *this;
+}
+
+World::~World() {
+    close();
+}
+
+// `state_` stays set while the state is destroyed, so that destructors can reach the resources.
+void World::close() noexcept {
+    if (state_ == nullptr) {
+        return;
+    }
+    WorldState& world = state_of(*state_);
+    if (world.restricted()) {
+        detail::abort_with(Errc::iterating,
+                           "a world was destroyed during one of its own iterations or changes. "
+                           "End the loop, and destroy its iterators, first.");
+    }
+    std::pmr::memory_resource& memory = world.allocator.upstream();
+    world.~WorldState();
+    memory.deallocate(&world, sizeof(WorldState), alignof(WorldState));
+    state_ = nullptr;
+}
+
+std::size_t World::size() const noexcept {
+    return state_of(*state_).index.live();
+}
+
+ComponentId World::component(const ComponentInfo& info) {
+    return state_of(*state_).registry.add(info).public_id;
+}
+
+ComponentId World::find_component(std::string_view name) const {
+    const detail::Component* const component = state_of(*state_).registry.find(name);
+    return component != nullptr ? component->public_id : ComponentId{};
+}
+
+ComponentInfo World::info(ComponentId id) const {
+    const detail::Component& component = state_of(*state_).registry.at(id);
+    const detail::TypeInfo& type = component.type;
+    return {type.name, type.size, type.alignment, component.storage, type.lifecycle};
+}
+
+void World::shrink() {
+    WorldState& world = state_of(*state_);
+    detail::check_not_changing(world, "shrink the world");
+    if (world.walkers.any()) {
+        detail::fail(Errc::iterating,
+                     "cannot shrink the world: a query is iterating it. Shrink after the loop, "
+                     "where its varve::Commands are applied.");
+    }
+    const detail::Raised changing(world.changing);
+    world.spawner.release();
+    world.selection.release();
+    world.playback.release();
+    world.walkers.release_idle();
+    world.shrink();
+    world.allocator.trim();
+}
+
+Loop World::loop() const noexcept {
+    return state_of(*state_).vectorise ? Loop::vector : Loop::scalar;
+}
+
+} // namespace varve
