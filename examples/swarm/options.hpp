@@ -10,7 +10,7 @@ namespace swarm {
 
 struct Options {
     std::uint32_t particles = 1'000'000;
-    std::uint32_t frames = 1'200;
+    std::uint32_t frames = 600;
     std::uint32_t seed = 1;
     varve::Loop loop = varve::Loop::vector;
     bool help = false;
