@@ -83,7 +83,7 @@ def plot(figures: Figures, path: Path) -> None:
     grid[0][0].yaxis.set_major_formatter("{x:g}")
     for panel in grid[1]:
         panel.set_xlabel("sprites")
-    grid[1][0].legend(ncol=3, loc="lower center", frameon=False)
+    grid[1][1].legend(loc="upper right")
     figure.suptitle("The sprite scene on each storage (lower is better)")
 
     path.parent.mkdir(parents=True, exist_ok=True)

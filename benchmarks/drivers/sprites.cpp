@@ -14,6 +14,13 @@ using namespace bench;
 
 class Arrays {
 public:
+    // Outgrown buffers would stay resident and make the baseline look larger than its data.
+    void reserve(std::size_t count) {
+        dirty_.reserve(count);
+        transforms_.reserve(count);
+        renders_.reserve(count);
+    }
+
     void spawn_sprite(Dirty d, const Transform& t, Render r) {
         dirty_.push_back(d);
         transforms_.push_back(t);

@@ -39,6 +39,9 @@ std::uint64_t run_frame(W& world) {
 // Sprites are born dirty. The first frame cleans them, and is run here.
 template <Frame F, class W>
 std::uint64_t set_scene(W& world, std::uint32_t count) {
+    if constexpr (requires { world.reserve(count); }) {
+        world.reserve(count);
+    }
     for (std::uint32_t i = 0; i < count; ++i) {
         const Position p = position_of(i);
         void* const sprite = reinterpret_cast<void*>(std::uintptr_t(i) * 8);
