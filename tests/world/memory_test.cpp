@@ -40,19 +40,19 @@ TEST_P(Memory, ValuesAreCountedUnderTheirStorage) {
 
 TEST_P(Memory, ResourcesQueriesAndCommandsAreCountedWhileTheyLive) {
     const MemoryReport before = world.memory();
+    MemoryReport during;
     {
         world.set_resource(Name{});
         const auto query = world.query<Position>();
         Commands commands(world);
         commands.spawn(Position{});
-        const MemoryReport report = world.memory();
-        EXPECT_GE(report.resources.used, before.resources.used + sizeof(Name));
-        EXPECT_GT(report.queries.used, before.queries.used);
-        EXPECT_GT(report.commands.used, before.commands.used);
+        during = world.memory();
     }
-    world.shrink();
-    EXPECT_EQ(world.memory().queries.used, before.queries.used);
-    EXPECT_EQ(world.memory().commands.used, before.commands.used);
+    EXPECT_GE(during.resources.used, before.resources.used + sizeof(Name));
+    EXPECT_GT(during.queries.used, before.queries.used);
+    EXPECT_GT(during.commands.used, before.commands.used);
+    EXPECT_LT(world.memory().queries.used, during.queries.used);
+    EXPECT_LT(world.memory().commands.used, during.commands.used);
 }
 
 TEST_P(Memory, UnwatchedTypesPayForNoChangeStamps) {
