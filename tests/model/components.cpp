@@ -1,0 +1,93 @@
+#include "model/components.hpp"
+
+#include <new>
+#include <vector>
+
+namespace varve::model {
+namespace {
+
+using Raw = Block<3>;
+
+// Calls `use(Type<T>)` with a type that has the layout of any kind.
+template <class Use>
+auto with_layout(Kind kind, Use use) {
+    switch (kind) {
+    case raw:
+        return use(Type<Raw>{});
+    case owning:
+        return use(Type<Text>{});
+    case label:
+        return use(Type<Flag>{});
+    default:
+        return with_type(kind, use);
+    }
+}
+
+constexpr Lifecycle text_lifecycle{
+    .construct = [](void* to, void*) { ::new (to) Text(); },
+    .copy = [](void* to, const void* from,
+               void*) { ::new (to) Text(*static_cast<const Text*>(from)); },
+    .relocate =
+        [](void* to, void* from, void*) {
+            ::new (to) Text(std::move(*static_cast<Text*>(from)));
+            std::destroy_at(static_cast<Text*>(from));
+        },
+    .destroy = [](void* value, void*) { std::destroy_at(static_cast<Text*>(value)); },
+};
+
+} // namespace
+
+std::string to_string(Kind kind) {
+    constexpr PerKind<const char*> names{"Plain", "Text",     "Unique", "Aligned", "Large", "Flag",
+                                         "Mark",  "Disabled", "raw",    "owning",  "label"};
+    return names[kind];
+}
+
+ComponentId register_kind(World& world, Kind kind, Storage storage) {
+    switch (kind) {
+    case raw:
+        return world.component({"raw", sizeof(Raw), alignof(Raw), storage});
+    case owning:
+        return world.component({"owning", sizeof(Text), alignof(Text), storage, text_lifecycle});
+    case label:
+        return world.component({.name = "label", .storage = storage});
+    default:
+        return with_type(
+            kind, [&]<class T>(Type<T>) { return world.component<T>({.storage = storage}); });
+    }
+}
+
+std::size_t stride_of(Kind kind) {
+    return is_tag(kind) ? 0 : with_layout(kind, []<class T>(Type<T>) { return sizeof(T); });
+}
+
+int read_number(Kind kind, const void* value) {
+    return with_layout(kind, [&]<class T>(Type<T>) {
+        if constexpr (std::is_empty_v<T>) {
+            return 0;
+        } else {
+            return static_cast<const T*>(value)->number();
+        }
+    });
+}
+
+void write_number(Kind kind, void* value, int number) {
+    with_layout(kind, [&]<class T>(Type<T>) {
+        if constexpr (!std::is_empty_v<T>) {
+            *static_cast<T*>(value) = make<T>(number);
+        }
+    });
+}
+
+std::shared_ptr<void> make_values(Kind kind, int first, std::size_t count) {
+    return with_layout(kind, [&]<class T>(Type<T>) {
+        const auto values = std::make_shared<std::vector<T>>();
+        values->reserve(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            values->push_back(make<T>(first + static_cast<int>(i)));
+        }
+        return std::shared_ptr<void>(values, values->data());
+    });
+}
+
+} // namespace varve::model

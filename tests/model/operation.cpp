@@ -1,0 +1,48 @@
+#include "model/operation.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <varve/validate.hpp>
+
+namespace varve::model {
+namespace {
+
+// Each operation as often as its weight, by name so that the order of linking does not matter.
+std::vector<Operation>& lottery() {
+    static std::vector<Operation> operations;
+    return operations;
+}
+
+std::vector<void (*)(Trial&)>& comparisons() {
+    static std::vector<void (*)(Trial&)> checks;
+    return checks;
+}
+
+} // namespace
+
+Operations::Operations(std::initializer_list<Operation> operations) {
+    for (const Operation& operation : operations) {
+        const auto place =
+            std::ranges::upper_bound(lottery(), operation.name, {}, &Operation::name);
+        lottery().insert(place, operation.weight, operation);
+    }
+}
+
+Comparison::Comparison(void (*check)(Trial&)) {
+    comparisons().push_back(check);
+}
+
+const Operation& pick_operation(Dice& dice) {
+    return dice.among(lottery());
+}
+
+void compare(Trial& trial) {
+    const Result<void> valid = validate(trial.world);
+    REQUIRE(valid, valid.error().message);
+    for (const auto check : comparisons()) {
+        check(trial);
+    }
+}
+
+} // namespace varve::model

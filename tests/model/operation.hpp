@@ -1,0 +1,44 @@
+// How a feature joins the state machine: a file in this folder defines `Operations` and, if it has
+// state to compare after every step, a `Comparison`. No other file needs to name them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+#include "model/trial.hpp"
+
+namespace varve::model {
+
+/// What an operation may do when a query's callback runs it.
+enum class InLoop : std::uint8_t {
+    succeeds,
+    may_refuse, ///< It may throw `Errc::iterating`.
+    not_tried,
+};
+
+/// Picks its arguments from the dice and the model, calls the world, and only then updates the
+/// model, so that the two still agree if the world refuses. It must cope with any state.
+struct Operation {
+    std::string_view name;
+    std::size_t weight = 1;
+    InLoop in_loop = InLoop::not_tried;
+    void (*run)(Trial&, Dice&) = nullptr;
+};
+
+struct Operations {
+    Operations(std::initializer_list<Operation> operations);
+};
+
+/// A check that must leave the world's observable state alone.
+struct Comparison {
+    explicit Comparison(void (*check)(Trial&));
+};
+
+const Operation& pick_operation(Dice& dice);
+
+/// Validates the world and runs every comparison.
+void compare(Trial& trial);
+
+} // namespace varve::model

@@ -1,0 +1,76 @@
+// Making, ordering and running queries.
+#include <algorithm>
+
+#include "model/kept_query.hpp"
+#include "model/operation.hpp"
+
+namespace varve::model {
+namespace {
+
+void make_query(Trial& trial, Dice& dice) {
+    KeptQuery& kept = keep_query(trial, dice);
+    if (dice.one_in(2)) {
+        run_query(trial, dice, kept);
+    }
+}
+
+void order(Trial& trial, Dice& dice) {
+    KeptQuery& kept = pick_query(trial, dice);
+    if (!kept.leads_with_value()) {
+        return;
+    }
+    if (dice.one_in(2)) {
+        kept.query->sort();
+        kept.sorted = true;
+    } else {
+        kept.query->group();
+        kept.grouped = true;
+    }
+}
+
+void run(Trial& trial, Dice& dice) {
+    // Inside another run, it is unspecified which of that run's rows are marked yet.
+    KeptQuery& kept = pick_query(trial, dice);
+    if (!trial.focus || !kept.tracks()) {
+        run_query(trial, dice, kept);
+    }
+}
+
+void look_up(Trial& trial, Dice& dice) {
+    const KeptQuery& kept = pick_query(trial, dice);
+    const std::vector<Condition>& terms = kept.query->terms;
+    for (const Entity entity : trial.pick_batch(dice)) {
+        const Being* const being = trial.model.find(entity);
+        const bool expected = being != nullptr && matches(*being, terms, 0);
+        REQUIRE(kept.query->contains(entity) == expected, entity);
+        if (kept.leads_with_value()) {
+            const void* const value = trial.world.try_get(entity, trial.id(terms.front().kind));
+            REQUIRE(kept.query->try_get(entity) == (expected ? value : nullptr), entity);
+        }
+    }
+}
+
+void compare_counts(Trial& trial) {
+    for (const KeptQuery& kept : trial.state<KeptQueries>()) {
+        if (trial.focus && kept.tracks()) {
+            continue;
+        }
+        const auto expected = std::ranges::count_if(trial.model.beings, [&](const auto& entry) {
+            return matches(entry.second, kept.query->terms, kept.since);
+        });
+        const std::size_t counted = kept.query->count({});
+        REQUIRE(std::cmp_equal(counted, expected), "counted", counted, "and not", expected);
+    }
+}
+
+const Operations operations{
+    {"make a query", 8, InLoop::not_tried, make_query},
+    {"order a query", 3, InLoop::not_tried, order},
+    {"run a query", 22, InLoop::succeeds, run},
+    {"look up through a query", 2, InLoop::succeeds, look_up},
+};
+
+const Comparison comparison(compare_counts);
+
+} // namespace
+} // namespace varve::model

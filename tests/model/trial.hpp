@@ -1,0 +1,89 @@
+#pragma once
+
+#include <any>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "model/dice.hpp"
+#include "model/model.hpp"
+#include "model/require.hpp"
+
+namespace varve::model {
+
+/// What the two worlds of a case have in common.
+struct Setup {
+    PerKind<Storage> storage{};
+    /// The size of the largest batch.
+    std::size_t scale = 0;
+};
+
+/// A component, and whether a call names it by id or by type.
+struct Route {
+    Kind kind{};
+    bool by_id = false;
+};
+
+std::string to_string(Route route);
+
+/// One world, and the model that follows it step by step.
+class Trial {
+public:
+    Trial(const Setup& shared, const WorldOptions& options);
+
+    /// Registers the component if need be.
+    ComponentId id(Kind kind);
+
+    /// The state that one file of operations keeps for itself. It is destroyed after the world.
+    template <class State>
+    State& state() {
+        std::any& slot = states_[typeid(State)];
+        return slot.has_value() ? std::any_cast<State&>(slot) : slot.emplace<State>();
+    }
+
+    /// Adds a line to the story that a failure prints.
+    template <class... Args>
+    void note(const Args&... args) {
+        story += words(args...) + '\n';
+    }
+
+    void issue(std::span<const Entity> ids, Issuer issuer = Issuer::world);
+
+    /// Null if there is none.
+    Entity pick_live(Dice& dice);
+    /// Usually alive, but also stale, null, made up or held by a command buffer.
+    Entity pick_id(Dice& dice);
+    /// Live ids, scattered or in runs, in any order and sometimes repeated.
+    std::vector<Entity> pick_live_batch(Dice& dice);
+    /// The same, with some ids that are not alive.
+    std::vector<Entity> pick_batch(Dice& dice);
+    std::size_t pick_size(Dice& dice) const;
+    /// Usually a component that the entity has.
+    Route pick_route(Dice& dice, Entity owner);
+
+private:
+    std::map<std::type_index, std::any> states_;
+    PerKind<ComponentId> ids_{};
+
+public:
+    const Setup setup;
+    World world;
+    Model model;
+
+    /// The entity that an iteration is visiting, which picks favour.
+    Entity focus;
+    /// Ids as they were issued and visited. Both worlds of a case must give the same list.
+    std::vector<Entity> transcript;
+    std::string story;
+};
+
+Kind pick_kind(Dice& dice);
+Route pick_route(Dice& dice, Kind kind);
+
+/// Keeps a batch of large values small.
+std::size_t affordable(Kind kind, std::size_t count);
+
+} // namespace varve::model
