@@ -10,7 +10,7 @@ namespace varve {
 
 /// Why an operation failed.
 struct Failure {
-    Errc code{};
+    Errc code;
     std::string message;
 };
 
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] const Failure& error() const;
 
 private:
-    Failure failure_;
+    Failure failure_{Errc::no_value, {}};
     bool failed_ = false;
 };
 

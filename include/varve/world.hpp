@@ -124,8 +124,7 @@ public:
     /// Adds or overwrites the component, and enables it.
     template <class Value>
     void set(Entity entity, Value&& value) {
-        detail::put(*state_, entity, detail::component_type<Value>(),
-                    detail::source_of(std::forward<Value>(value)), detail::Put::set);
+        detail::set_value(*state_, entity, std::forward<Value>(value));
     }
 
     /// Overwrites only: it never moves the entity or enables the component. Throws if absent.
@@ -174,12 +173,12 @@ public:
     /// Hides the component from queries; it keeps its value and place. Throws if absent.
     template <class T>
     void disable(Entity entity) {
-        detail::toggle(*state_, entity, detail::component_type<T>(), detail::Switch::off);
+        detail::toggle<detail::Switch::off>(*state_, entity, detail::component_type<T>());
     }
 
     template <class T>
     void enable(Entity entity) {
-        detail::toggle(*state_, entity, detail::component_type<T>(), detail::Switch::on);
+        detail::toggle<detail::Switch::on>(*state_, entity, detail::component_type<T>());
     }
 
     /// False if the entity is dead or has no `T`.
@@ -244,7 +243,9 @@ public:
         return detail::remove_batch(*state_, ids, detail::component_type<T>());
     }
 
-    std::size_t destroy_batch(std::span<const Entity> ids);
+    std::size_t destroy_batch(std::span<const Entity> ids) {
+        return detail::destroy_batch(*state_, ids);
+    }
 
     // Queries
 

@@ -107,6 +107,14 @@ void make_room(Vector<T>& items, std::size_t total) {
     }
 }
 
+// For working space, which never shrinks and so is not initialised again.
+template <class T>
+void grow_to(Vector<T>& items, std::size_t size) {
+    if (items.size() < size) {
+        items.resize(size);
+    }
+}
+
 template <class T>
 void release_memory(Vector<T>& items) noexcept {
     Vector<T>(items.get_allocator()).swap(items);

@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include <varve/detail/compiler.hpp>
 
@@ -33,6 +32,10 @@ VARVE_INLINE std::uint32_t count_bits(Word word) noexcept {
     word = (word & 0x3333333333333333U) + ((word >> 2U) & 0x3333333333333333U);
     word = (word + (word >> 4U)) & 0x0f0f0f0f0f0f0f0fU;
     return static_cast<std::uint32_t>((word * 0x0101010101010101U) >> 56U);
+}
+
+VARVE_INLINE std::uint32_t count_runs(Word word) noexcept {
+    return word != 0 ? count_bits(word & ~(word << 1U)) : 0;
 }
 
 // Calls `visit(index)` for each set bit, lowest first.
@@ -75,31 +78,6 @@ constexpr std::uint32_t narrow(std::size_t number) noexcept {
 constexpr std::uint64_t mix(std::uint64_t number) noexcept {
     number *= 0x9e3779b97f4a7c15U;
     return number ^ (number >> 32U);
-}
-
-template <std::size_t Chunk>
-VARVE_INLINE void copy_ends(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-    std::byte head[Chunk];
-    std::byte tail[Chunk];
-    std::memcpy(head, from, Chunk);
-    std::memcpy(tail, from + size - Chunk, Chunk);
-    std::memcpy(to, head, Chunk);
-    std::memcpy(to + size - Chunk, tail, Chunk);
-}
-
-// memmove, without the call for the sizes that most components have.
-VARVE_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
-    auto* const target = static_cast<std::byte*>(to);
-    const auto* const source = static_cast<const std::byte*>(from);
-    if (size - 8 <= 8) {
-        copy_ends<8>(target, source, size);
-    } else if (size - 4 < 4) {
-        copy_ends<4>(target, source, size);
-    } else if (size - 16 <= 16) {
-        copy_ends<16>(target, source, size);
-    } else if (size != 0) {
-        std::memmove(to, from, size);
-    }
 }
 
 } // namespace varve::detail

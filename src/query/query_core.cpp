@@ -111,7 +111,7 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
         return nullptr;
     }
     if (writing) {
-        cell.segment->dirty |= bit(at.row() / block_rows);
+        mark_block(cell.segment->dirty, at.row());
         if (component->watched) {
             stamp(*component, changed_event, *cell.segment, at.row(), 1,
                   query.write_tick(*component));

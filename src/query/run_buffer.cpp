@@ -20,48 +20,44 @@ Word without_lowest(Word rows, std::size_t count) noexcept {
 } // namespace
 
 void RunBuffer::start(Delivery delivery, std::size_t first, std::size_t count, bool shared) {
-    if (columns_.size() < capacity * plan_.field_count) {
-        columns_.resize(capacity * plan_.field_count);
-    }
+    grow_to(columns_, capacity * plan_.field_count);
     runs_.entities = entities_;
     runs_.counts = counts_;
     runs_.columns = columns_.data();
     runs_.size = 0;
     delivery_ = delivery;
     shared_ = shared;
-    pages_are_runs_ = plan_.plain && !shared && scanner_.may_yield_pages();
-    block_waits_ = false;
+    pages_are_runs_ =
+        plan_.plain && !shared && delivery != Delivery::single_rows && !scanner_.is_replaying();
+    scanner_.block().words = 0;
     to_skip_ = first;
     to_take_ = count;
 }
 
 void RunBuffer::refill(bool one_block) noexcept {
     runs_.size = 0;
+    runs_.far_apart = false;
     pages_are_runs_ = pages_are_runs_ && !one_block;
     if (pages_are_runs_) {
         refill_with_pages();
         return;
     }
-    for (std::size_t rows = 0; rows < rows_per_refill && (block_waits_ || next_block());) {
-        const Block& block = scanner_.block();
-        const bool single_rows = !suits_runs();
-        block_waits_ = runs_.size != 0 && (one_block || single_rows != runs_.single_rows ||
-                                           runs_.size + block_rows > capacity);
-        if (block_waits_) {
+    // What is left of the scanner's block waits in it for the next refill.
+    const Block& block = scanner_.block();
+    for (std::size_t rows = 0; rows < rows_per_refill && runs_.size + block_rows <= capacity;
+         rows += block.size) {
+        if (block.words == 0 && ((one_block && runs_.size != 0) || !next_block())) {
             return;
         }
-        runs_.single_rows = single_rows;
-        mark_written();
-        if (block.is_page()) {
-            add_run(page_first_, page_count_);
-        } else if (single_rows) {
-            add_single_rows();
-        } else {
-            for_each_run(block.matches, [this](std::uint32_t first, std::uint32_t count) {
-                add_run(first, count);
-            });
+        if (runs_.size != 0 && runs_.single_rows == block_suits_runs_) {
+            return;
         }
-        rows += block.size;
+        runs_.single_rows = !block_suits_runs_;
+        if (block_suits_runs_) {
+            add_runs();
+        } else {
+            add_single_rows();
+        }
     }
 }
 
@@ -70,7 +66,8 @@ void RunBuffer::refill_with_pages() noexcept {
     const std::span<const PlanTerm> fields(plan_.terms.data(), plan_.field_count);
     void** column = columns_.data();
     std::uint32_t size = 0;
-    for (std::size_t rows = 0; size < capacity && rows < rows_per_refill && cursor.next(); ++size) {
+    std::size_t rows = 0;
+    for (; size < capacity && rows < rows_per_refill && cursor.next(); ++size) {
         Page& page = cursor.page();
         entities_[size] = page.entities;
         counts_[size] = cursor.rows();
@@ -83,7 +80,7 @@ void RunBuffer::refill_with_pages() noexcept {
             } else {
                 Segment& segment = page.segment(*place);
                 *column++ = segment.data;
-                if (field.writes()) {
+                if (field.writes() && (blocks & ~segment.dirty) != 0) {
                     segment.dirty |= blocks;
                 }
             }
@@ -92,55 +89,71 @@ void RunBuffer::refill_with_pages() noexcept {
     }
     runs_.size = size;
     runs_.single_rows = false;
+    runs_.far_apart = rows < std::size_t{size} * 512;
 }
 
-// Moves to the next block with matches in the window, and cuts it down to those.
+// Moves to the next block that has matches in the window.
 bool RunBuffer::next_block() noexcept {
+    Block& block = scanner_.block();
     while (to_take_ != 0 && scanner_.next()) {
-        Block& block = scanner_.block();
-        page_first_ = 0;
-        page_count_ = block.size;
-        if (to_skip_ == 0 && to_take_ == Window::all) {
+        if (to_skip_ != 0 || to_take_ != Window::all) {
+            cut_to_window(block);
+        }
+        if (block.words != 0) {
+            block_suits_runs_ = suits_runs();
+            mark_written();
             return true;
         }
-        const std::size_t matches = block.match_count();
-        const std::size_t skipped = std::min(to_skip_, matches);
-        const std::size_t taken = std::min(to_take_, matches - skipped);
+    }
+    block.words = 0;
+    return false;
+}
+
+void RunBuffer::cut_to_window(Block& block) noexcept {
+    const std::size_t count = block.match_count();
+    if (count <= to_skip_) {
+        to_skip_ -= count;
+        block.words = 0;
+        return;
+    }
+    if (to_skip_ == 0 && count <= to_take_) {
+        to_take_ -= count;
+        return;
+    }
+    block.all_match = false;
+    for_each_bit(block.words, [&](std::uint32_t word) {
+        Word& matches = block.matches[word];
+        const std::size_t rows = count_bits(matches);
+        const std::size_t skipped = std::min(to_skip_, rows);
+        const std::size_t taken = std::min(to_take_, rows - skipped);
         to_skip_ -= skipped;
         to_take_ -= taken;
         if (taken == 0) {
-            continue;
+            block.words &= ~bit(word);
+        } else if (taken != rows) {
+            matches = without_lowest(matches, skipped);
+            matches ^= without_lowest(matches, taken);
         }
-        if (block.is_page()) {
-            page_first_ = narrow(skipped);
-            page_count_ = narrow(taken);
-        } else if (taken != matches) {
-            block.matches = without_lowest(block.matches, skipped);
-            block.matches ^= without_lowest(block.matches, taken);
-        }
-        return true;
-    }
-    return false;
+    });
 }
 
 bool RunBuffer::suits_runs() const noexcept {
     const Block& block = scanner_.block();
-    if (block.is_page() || delivery_ == Delivery::single_rows) {
-        return block.is_page();
-    }
+    const Word sample = block.matches[lowest_bit(block.words)];
     for (std::uint32_t index = 0; index < plan_.field_count; ++index) {
         const Lane& lane = scanner_.lane(index);
         const Component* const component = plan_.terms[index].component;
-        const Word present = lane.present & block.matches;
-        if (present != 0 && (present != block.matches || lane.kind != Lane::Kind::aligned ||
+        const Word present = lane.present & sample;
+        if (present != 0 && (present != sample || lane.kind != Lane::Kind::aligned ||
                              component->boxed || lane.stride != component->cell_size)) {
             return false;
         }
     }
+    if (delivery_ != Delivery::fastest || block.all_match) {
+        return delivery_ != Delivery::single_rows;
+    }
     // A loop over a few rows costs more than taking them one at a time.
-    const Word starts = block.matches & ~(block.matches << 1U);
-    return delivery_ == Delivery::longest_runs || block.matches == low_bits(block.size) ||
-           8 * count_bits(starts) <= count_bits(block.matches);
+    return 6 * count_runs(sample) <= count_bits(sample);
 }
 
 void RunBuffer::mark_dirty(Segment& segment, Word blocks) const noexcept {
@@ -154,59 +167,104 @@ void RunBuffer::mark_dirty(Segment& segment, Word blocks) const noexcept {
 
 void RunBuffer::mark_written() noexcept {
     const Block& block = scanner_.block();
+    const Word sample = block.matches[lowest_bit(block.words)];
     for (std::uint32_t index = 0; index < plan_.field_count; ++index) {
         const Lane& lane = scanner_.lane(index);
-        const Word rows = lane.present & block.matches;
-        if (!plan_.terms[index].writes() || rows == 0) {
+        if (!plan_.terms[index].writes() || (lane.present & sample) == 0) {
             continue;
         }
-        if (lane.kind == Lane::Kind::aligned) {
-            mark_dirty(*lane.first.segment, blocks_of(lane.first_row + page_first_, page_count_));
-        } else {
-            for_each_bit(rows, [&](std::uint32_t row) {
+        if (lane.kind == Lane::Kind::scattered) {
+            for_each_bit(lane.present & sample, [&](std::uint32_t row) {
                 mark_dirty(*lane.cells[row].segment, bit(lane.rows[row] / block_rows));
             });
+        } else {
+            mark_dirty(*lane.first.segment, block.size > block_rows
+                                                ? block.words
+                                                : blocks_of(lane.first_row, block.size));
         }
     }
 }
 
-// A run that starts where the last one ended, in every field, joins it.
-void RunBuffer::add_run(std::uint32_t first, std::uint32_t count) noexcept {
-    const Block& block = scanner_.block();
-    const std::uint32_t fields = plan_.field_count;
-    const std::uint32_t size = runs_.size;
-    void** const columns = columns_.data() + std::size_t{size} * fields;
-    bool joins = size != 0 && entities_[size - 1] + counts_[size - 1] == block.entities + first;
-    for (std::uint32_t index = 0; index < fields; ++index) {
+void RunBuffer::add_runs() noexcept {
+    Block& block = scanner_.block();
+    const Word sample = block.matches[lowest_bit(block.words)];
+    const std::uint32_t before = runs_.size;
+    std::uint32_t size = before;
+    std::uint32_t firsts[capacity];
+    if (block.all_match) {
+        firsts[size] = 0;
+        counts_[size++] = block.size;
+        block.words = 0;
+    }
+    std::uint32_t end = ~0U;
+    Word words = block.words;
+    for (; words != 0 && size + block_rows / 2 <= capacity; words &= words - 1) {
+        const std::uint32_t word = lowest_bit(words);
+        for_each_run(block.matches[word], [&](std::uint32_t first, std::uint32_t count) {
+            first += word * block_rows;
+            if (first == end) {
+                counts_[size - 1] += count;
+            } else {
+                firsts[size] = first;
+                counts_[size++] = count;
+            }
+            end = first + count;
+        });
+    }
+    block.words = words;
+
+    for (std::uint32_t run = before; run < size; ++run) {
+        entities_[run] = block.entities + firsts[run];
+    }
+    const std::size_t fields = plan_.field_count;
+    for (std::size_t index = 0; index < fields; ++index) {
         const Lane& lane = scanner_.lane(index);
-        const bool present = (lane.present & block.matches) != 0;
-        columns[index] = present ? lane.first.address + std::size_t{first} * lane.stride : nullptr;
-        if (joins) {
-            const auto* const before = static_cast<std::byte*>((columns - fields)[index]);
-            joins = before != nullptr && present
-                        ? before + std::size_t{counts_[size - 1]} * lane.stride == columns[index]
-                        : before == columns[index];
+        const bool present = (lane.present & sample) != 0;
+        std::byte* const column = present ? lane.first.address : nullptr;
+        const std::size_t stride = present ? lane.stride : 0;
+        for (std::uint32_t run = before; run < size; ++run) {
+            columns_[run * fields + index] = column + firsts[run] * stride;
         }
     }
-    if (joins) {
-        counts_[size - 1] += count;
-    } else {
-        entities_[size] = block.entities + first;
-        counts_[size] = count;
-        ++runs_.size;
+    runs_.size = size;
+    if (before != 0 && size == before + 1) {
+        join_last_runs();
+    }
+}
+
+// Joins them if the second starts where the first ends, in every field.
+void RunBuffer::join_last_runs() noexcept {
+    const std::size_t first = runs_.size - 2;
+    const std::size_t fields = plan_.field_count;
+    const std::size_t count = counts_[first];
+    bool adjacent = entities_[first] + count == entities_[first + 1];
+    for (std::size_t index = 0; adjacent && index < fields; ++index) {
+        const auto* const column = static_cast<std::byte*>(columns_[first * fields + index]);
+        const std::size_t size = column != nullptr ? plan_.terms[index].component->cell_size : 0;
+        adjacent = column + count * size == columns_[(first + 1) * fields + index];
+    }
+    if (adjacent) {
+        counts_[first] += counts_[first + 1];
+        --runs_.size;
     }
 }
 
 void RunBuffer::add_single_rows() noexcept {
-    const Block& block = scanner_.block();
-    std::uint32_t rows[block_rows];
+    Block& block = scanner_.block();
+    const Word sample = block.matches[lowest_bit(block.words)];
+    std::uint32_t rows[capacity];
     std::uint32_t count = 0;
     const Entity** const entities = entities_ + runs_.size;
     const Entity* const first_entity = block.entities;
-    for_each_bit(block.matches, [&](std::uint32_t row) {
-        entities[count] = first_entity + row;
-        rows[count++] = row;
-    });
+    Word words = block.words;
+    for (; words != 0 && runs_.size + count + block_rows <= capacity; words &= words - 1) {
+        const std::uint32_t first_row = lowest_bit(words) * block_rows;
+        for_each_bit(block.matches[lowest_bit(words)], [&](std::uint32_t row) {
+            entities[count] = first_entity + first_row + row;
+            rows[count++] = first_row + row;
+        });
+    }
+    block.words = words;
 
     const std::size_t fields = plan_.field_count;
     for (std::size_t index = 0; index < fields; ++index) {
@@ -217,16 +275,15 @@ void RunBuffer::add_single_rows() noexcept {
                 column[at * fields] = value_of(rows[at]);
             }
         };
-        const Word present = lane.present & block.matches;
         const Component* const component = plan_.terms[index].component;
         std::byte* const first = lane.first.address;
         const std::size_t stride = lane.stride;
-        if (present != block.matches || lane.kind != Lane::Kind::aligned) {
+        const bool aligned = lane.kind == Lane::Kind::aligned;
+        if (!aligned || (sample & ~lane.present) != 0) {
             fill([&](std::uint32_t row) -> void* {
-                if ((present & bit(row)) == 0) {
+                if ((lane.present & bit(row)) == 0) {
                     return nullptr;
                 }
-                const bool aligned = lane.kind == Lane::Kind::aligned;
                 return value_in(*component,
                                 aligned ? first + row * stride : lane.cells[row].address);
             });

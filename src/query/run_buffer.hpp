@@ -29,10 +29,12 @@ private:
 
     void refill_with_pages() noexcept;
     bool next_block() noexcept;
+    void cut_to_window(Block& block) noexcept;
     [[nodiscard]] bool suits_runs() const noexcept;
     void mark_dirty(Segment& segment, Word blocks) const noexcept;
     void mark_written() noexcept;
-    void add_run(std::uint32_t first, std::uint32_t count) noexcept;
+    void add_runs() noexcept;
+    void join_last_runs() noexcept;
     void add_single_rows() noexcept;
 
     Runs& runs_;
@@ -42,11 +44,9 @@ private:
     Delivery delivery_ = Delivery::fastest;
     bool shared_ = false;
     bool pages_are_runs_ = false;
-    bool block_waits_ = false; // The scanner's block is not delivered yet.
+    bool block_suits_runs_ = false;
     std::size_t to_skip_ = 0;
     std::size_t to_take_ = 0;
-    std::uint32_t page_first_ = 0; // The part of a whole-page block that is in the window.
-    std::uint32_t page_count_ = 0;
 
     const Entity* entities_[capacity] = {};
     std::uint32_t counts_[capacity] = {};

@@ -21,12 +21,27 @@ bool heeds_toggles(const PlanTerm& term) noexcept {
     return term.component->toggled && term.use != Use::present;
 }
 
+// False if there is no such column.
+bool point_lane(Lane& lane, Row first, std::uint32_t column) noexcept {
+    if (column == Table::no_column) {
+        lane.kind = Lane::Kind::absent;
+        lane.present = 0;
+        return false;
+    }
+    const Column& layout = first.page->table->columns[column];
+    Segment& segment = first.page->segment(column);
+    lane.kind = Lane::Kind::aligned;
+    lane.present = all_bits;
+    lane.first = {layout.cell(segment, first.index), &segment};
+    lane.first_row = first.index;
+    lane.stride = layout.stride;
+    return true;
+}
+
 } // namespace
 
 void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
-    if (lanes_.size() < plan_.active_count) {
-        lanes_.resize(plan_.active_count);
-    }
+    grow_to(lanes_, plan_.active_count);
     need_ = need;
     since_ = since;
     replaying_ = false;
@@ -41,15 +56,20 @@ void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
 }
 
 void Scanner::replay(std::span<const Entity> entities) noexcept {
-    need_ = Need::small_blocks;
+    need_ = Need::fields;
+    whole_page_ = false;
     replaying_ = true;
     remaining_ = entities;
 }
 
 bool Scanner::next() noexcept {
     while (step()) {
-        match_block();
-        if (block_.matches != 0) {
+        if (whole_page_) {
+            match_page();
+        } else {
+            match_block();
+        }
+        if (block_.words != 0) {
             return true;
         }
     }
@@ -100,25 +120,22 @@ void Scanner::enter_page() noexcept {
     Page& page = pages_.page();
     const std::uint16_t* const columns = pages_.columns();
     blocks_ = low_bits(blocks_for(pages_.rows()));
-    whole_page_ = need_ != Need::small_blocks && frozen_.empty() &&
-                  (driver_ == nullptr || plan_.terms.size() == 1);
+    whole_page_ = frozen_.empty() && (driver_ == nullptr || plan_.terms.size() == 1);
     for (std::uint32_t index = 0; index < plan_.active_count; ++index) {
         const PlanTerm& term = plan_.terms[index];
         if (term.component == nullptr || !is_wanted(term)) {
             continue;
         }
-        if (!is_local(term)) {
-            whole_page_ = false;
-        } else if (columns[index] != Table::no_column) {
-            const Segment& segment = page.segment(columns[index]);
-            const bool packed =
-                !term.component->boxed &&
-                page.table->columns[columns[index]].stride == term.component->cell_size;
-            whole_page_ = whole_page_ && (packed || !term.is_field() || need_ == Need::entities) &&
-                          !(heeds_toggles(term) && segment.marks->disabled_count != 0);
-            if (const Tick tick = since(term); tick != 0) {
+        whole_page_ = whole_page_ && is_local(term) && term.use != Use::any_of;
+        if (is_local(term) && columns[index] != Table::no_column) {
+            Marks* const marks = heeds_toggles(term) || since(term) != 0
+                                     ? page.segment(columns[index]).marks
+                                     : nullptr;
+            if (term.is_optional() && marks != nullptr && marks->any_disabled(page.size)) {
                 whole_page_ = false;
-                blocks_ &= segment.marks->stamps[term.event()]->blocks_after(tick);
+            }
+            if (since(term) != 0) {
+                blocks_ &= marks->stamps[term.event()]->blocks_after(since(term));
             }
         }
     }
@@ -126,10 +143,10 @@ void Scanner::enter_page() noexcept {
 
 bool Scanner::step() noexcept {
     if (replaying_) {
-        const std::size_t size = std::min<std::size_t>(remaining_.size(), block_rows);
-        block_ = {remaining_.data(), narrow(size)};
-        remaining_ = remaining_.subspan(size);
-        return size != 0;
+        block_.entities = remaining_.data();
+        block_.size = narrow(std::min<std::size_t>(remaining_.size(), block_rows));
+        remaining_ = remaining_.subspan(block_.size);
+        return block_.size != 0;
     }
     while (blocks_ == 0) {
         if (!pages_.next()) {
@@ -137,11 +154,53 @@ bool Scanner::step() noexcept {
         }
         enter_page();
     }
-    first_row_ = lowest_bit(blocks_) * block_rows;
+    first_row_ = whole_page_ ? 0 : lowest_bit(blocks_) * block_rows;
+    block_.entities = pages_.page().entities + first_row_;
+    block_.size = whole_page_ ? pages_.rows() : std::min(pages_.rows() - first_row_, block_rows);
+    block_.words = blocks_;
     blocks_ = whole_page_ ? 0 : blocks_ & (blocks_ - 1);
-    const std::uint32_t rest = pages_.rows() - first_row_;
-    block_ = {pages_.page().entities + first_row_, whole_page_ ? rest : std::min(rest, block_rows)};
     return true;
+}
+
+void Scanner::match_page() noexcept {
+    Page& page = pages_.page();
+    const std::uint16_t* const columns = pages_.columns();
+    block_.all_match = true;
+    for_each_bit(block_.words, [this](std::uint32_t word) {
+        block_.matches[word] = low_bits(block_.size - word * block_rows);
+    });
+    for (std::uint32_t index = 0; index < plan_.active_count; ++index) {
+        const PlanTerm& term = plan_.terms[index];
+        if (term.is_field() && need_ == Need::fields) {
+            point_lane(lanes_[index], {&page, 0}, columns[index]);
+        }
+        if (term.filters && columns[index] != Table::no_column &&
+            (heeds_toggles(term) || since(term) != 0)) {
+            filter_page(term, *page.segment(columns[index]).marks);
+        }
+    }
+}
+
+void Scanner::filter_page(const PlanTerm& term, Marks& marks) noexcept {
+    const Tick tick = since(term);
+    const Stamps* const stamps = tick != 0 ? marks.stamps[term.event()] : nullptr;
+    const Word* const disabled = marks.disabled();
+    const Word wanted = term.use == Use::without ? 0 : all_bits;
+    Word lost = 0;
+    Word words = 0;
+    for_each_bit(block_.words, [&](std::uint32_t word) {
+        Word matches = block_.matches[word];
+        if (heeds_toggles(term)) {
+            matches &= disabled[word] ^ wanted;
+        }
+        if (stamps != nullptr) {
+            matches &= stamps->rows_after(word, tick);
+        }
+        lost |= std::exchange(block_.matches[word], matches) ^ matches;
+        words |= Word{matches != 0} << word;
+    });
+    block_.words = words;
+    block_.all_match = block_.all_match && lost == 0 && words == low_bits(blocks_for(block_.size));
 }
 
 void Scanner::match_block() noexcept {
@@ -161,7 +220,9 @@ void Scanner::match_block() noexcept {
             }
         }
     }
-    block_.matches = verdict.finish();
+    block_.matches[0] = verdict.finish();
+    block_.words = block_.matches[0] != 0 ? 1 : 0;
+    block_.all_match = block_.matches[0] == low_bits(block_.size);
 }
 
 // Entities that were made together are often in the same order everywhere, and then one comparison
@@ -234,19 +295,11 @@ void Scanner::fill_lane(std::uint32_t term_index, Word rows) noexcept {
 
 void Scanner::align_lane(const PlanTerm& term, Lane& lane, Row first,
                          std::uint32_t column) noexcept {
-    if (column == Table::no_column) {
-        lane.kind = Lane::Kind::absent;
-        lane.present = 0;
+    if (!point_lane(lane, first, column)) {
         return;
     }
-    const Column& layout = first.page->table->columns[column];
-    Segment& segment = first.page->segment(column);
-    lane.kind = Lane::Kind::aligned;
-    lane.first = {layout.cell(segment, first.index), &segment};
-    lane.first_row = first.index;
-    lane.stride = layout.stride;
-    lane.present = all_bits;
-    if (heeds_toggles(term) && !block_.is_page()) {
+    const Segment& segment = *lane.first.segment;
+    if (heeds_toggles(term)) {
         lane.present = ~bits_from(first.index, block_.size, [&](std::uint32_t block) {
             return frozen_.disabled(*segment.marks, block);
         });

@@ -29,16 +29,22 @@ struct Lane {
     std::uint16_t rows[block_rows] = {};
 };
 
-// Up to 64 entities, of which `matches` has those that match. A larger block is a page in which
-// every row matches and every field is a plain array.
+// Some consecutive entities, and which of them match.
+//
+// A block is a whole page if every term can be read from that page. Its lanes are then all aligned
+// or absent, and present for every match. Otherwise it has at most 64 entities.
 struct Block {
     const Entity* entities = nullptr;
     std::uint32_t size = 0;
-    Word matches = 0;
+    bool all_match = false;
+    Word words = 0; // Those of `matches` that are not zero. The others hold nothing of use.
+    Word matches[page_rows / block_rows] = {};
 
-    [[nodiscard]] bool is_page() const noexcept { return size > block_rows; }
     [[nodiscard]] std::uint32_t match_count() const noexcept {
-        return is_page() ? size : count_bits(matches);
+        std::uint32_t count = 0;
+        for_each_bit(all_match ? 0 : words,
+                     [&](std::uint32_t word) { count += count_bits(matches[word]); });
+        return all_match ? size : count;
     }
 };
 
@@ -46,9 +52,8 @@ struct Block {
 class Scanner {
 public:
     enum class Need : std::uint8_t {
-        entities,     // Lanes are not filled in.
-        fields,       // Lanes are filled in for the fields.
-        small_blocks, // Fields, and never a whole page.
+        entities, // Lanes are not filled in.
+        fields,
     };
 
     Scanner(const Store& store, const Plan& plan, const Frozen& frozen, Account& account) noexcept
@@ -63,7 +68,7 @@ public:
     // False at the end. A block has at least one match.
     bool next() noexcept;
 
-    [[nodiscard]] bool may_yield_pages() const noexcept { return need_ == Need::fields; }
+    [[nodiscard]] bool is_replaying() const noexcept { return replaying_; }
     [[nodiscard]] Block& block() noexcept { return block_; }
     [[nodiscard]] Lane& lane(std::size_t term) noexcept { return lanes_[term]; }
     [[nodiscard]] PageCursor& pages() noexcept { return pages_; }
@@ -82,6 +87,8 @@ private:
 
     void enter_page() noexcept;
     bool step() noexcept;
+    void match_page() noexcept;
+    void filter_page(const PlanTerm& term, Marks& marks) noexcept;
     void match_block() noexcept;
     void probe(const RecordView& records, Word rows, Probe& found) const noexcept;
     [[nodiscard]] const Probe& homes(Word rows) noexcept;

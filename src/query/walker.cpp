@@ -70,8 +70,7 @@ void Walker::start(Delivery delivery) {
         buffer_.start(delivery, 0, Window::all, window_.partial);
         return;
     }
-    const bool small = delivery == Delivery::single_rows;
-    scanner_.scan(tables_, since_, small ? Scanner::Need::small_blocks : Scanner::Need::fields);
+    scanner_.scan(tables_, since_, Scanner::Need::fields);
     buffer_.start(delivery, window_.first, window_.count, window_.partial);
 }
 
@@ -161,12 +160,15 @@ std::span<const Entity> Walker::collect() {
     scanner_.scan(tables_, since_, Scanner::Need::entities);
     while (scanner_.next()) {
         const Block& block = scanner_.block();
-        if (block.matches == low_bits(block.size)) {
+        if (block.all_match) {
             collected_.insert(collected_.end(), block.entities, block.entities + block.size);
-        } else {
-            for_each_bit(block.matches,
-                         [&](std::uint32_t row) { collected_.push_back(block.entities[row]); });
+            continue;
         }
+        for_each_bit(block.words, [&](std::uint32_t word) {
+            for_each_bit(block.matches[word], [&](std::uint32_t row) {
+                collected_.push_back(block.entities[word * block_rows + row]);
+            });
+        });
     }
     std::span<Entity> found = collected_;
     if (is_ordered()) {

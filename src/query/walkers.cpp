@@ -27,7 +27,7 @@ bool excludes_every_row(const Walker& walker, const Table& table) noexcept {
         }
         const std::uint32_t column = table.find_column(*term.component);
         return std::ranges::all_of(table.pages(), [column](Page* page) {
-            return page->segment(column).marks->disabled_count == 0;
+            return !page->segment(column).marks->any_disabled(page->size);
         });
     };
     return !walker.frozen.was_toggled(table) && std::ranges::any_of(walker.plan.terms, excludes);

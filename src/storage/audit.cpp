@@ -122,11 +122,11 @@ private:
         if (!expect(marks != nullptr, "a page of ", component.type.name, " has no marks")) {
             return false;
         }
-        std::size_t disabled = 0;
+
         Word stray = 0;
         for (std::uint32_t block = 0; block < blocks_for(page.capacity); ++block) {
             const std::uint32_t rows = page.size - std::min(page.size, block * block_rows);
-            disabled += count_bits(marks->disabled()[block]);
+
             stray |= marks->disabled()[block] & ~low_bits(rows);
         }
         for (const Event event : {changed_event, added_event}) {
@@ -137,8 +137,7 @@ private:
                 return false;
             }
         }
-        return expect(stray == 0 && disabled == marks->disabled_count &&
-                          (component.toggled || disabled == 0),
+        return expect(stray == 0 && (component.toggled || !marks->any_disabled(page.size)),
                       "the enabled bits of ", component.type.name, " are wrong");
     }
 
@@ -207,9 +206,10 @@ private:
             }
         }
         for (const DirectoryEntry& entry : component.entries) {
-            const std::size_t id = entry.key / page_rows;
-            if (entry.key != DirectoryEntry{}.key &&
-                !expect(id < store_.pages.entries().size() && store_.holds(component, {entry.key}),
+
+            if (entry.page != DirectoryEntry::no_page &&
+                !expect(entry.page < store_.pages.entries().size() &&
+                            store_.holds(component, {entry.page * page_rows}),
                         "the directory of ", name, " lists a page that lacks it")) {
                 return false;
             }

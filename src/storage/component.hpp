@@ -17,7 +17,12 @@ namespace varve::detail {
 
 struct SparseSet;
 
-inline constexpr DirectoryEntry no_directory{};
+// Where an entity goes from one table when it gains or loses a component.
+struct Edge {
+    const Table* source = nullptr;
+    Table* target = nullptr;
+    std::uint32_t column = 0; // The component's, in whichever of the two has it.
+};
 
 // One component type in one world.
 //
@@ -28,7 +33,6 @@ struct Component : ComponentAccess {
         : type(description), name(chosen_name, &account), tables(&account), entries(&account) {
         type.name = name;
         origin = description.module != nullptr ? &description : &type;
-        directory = &no_directory;
     }
 
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
@@ -75,6 +79,8 @@ struct Component : ComponentAccess {
     SparseSet* set = nullptr;
     BoxPool* pool = nullptr;
     std::uint64_t* address_epoch = nullptr;
+    Edge last_gain; // The edges that were last followed, which are likely to be the next.
+    Edge last_loss;
     TypeInfo type;                    // With the name that this world uses.
     const TypeInfo* origin = nullptr; // The C++ type's own constant, or else `type`.
 
@@ -90,7 +96,8 @@ struct Component : ComponentAccess {
     std::size_t table_count = 0;
 
     Vector<DirectoryEntry> entries; // Behind `directory`.
-    std::size_t listed_pages = 0;
+    std::size_t listed_pages = 0;   // Whether or not they won their entry.
+    std::size_t listed_rows = 0;    // Their capacities.
 
     ComponentId public_id;
     bool named = false; // The user chose the name.
@@ -113,7 +120,7 @@ VARVE_INLINE void set_disabled(const Component& component, Segment& segment, std
                                bool off) noexcept {
     if (component.toggled) {
         segment.marks->set_disabled(row, off);
-        segment.dirty |= bit(row / block_rows);
+        mark_block(segment.dirty, row);
     }
 }
 

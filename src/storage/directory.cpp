@@ -8,15 +8,17 @@
 namespace varve::detail {
 namespace {
 
-constexpr std::uint32_t no_key = DirectoryEntry{}.key;
+constexpr std::uint32_t no_page = DirectoryEntry::no_page;
 
+// The bound by rows keeps a world of very many tiny tables from spending its memory here.
 std::size_t size_limit(const Component& component) noexcept {
-    return std::bit_ceil(std::max<std::size_t>(8 * component.listed_pages, 256));
+    const std::size_t worthwhile = std::max<std::size_t>(component.listed_rows / 4, 8192);
+    return std::bit_ceil(std::clamp<std::size_t>(8 * component.listed_pages, 256, worthwhile));
 }
 
-// An entry has room only for strides below 4,096. Tags have no values to look up.
+// Tags have no values to look up.
 bool is_listable(const Column& column) noexcept {
-    return column.stride != 0 && column.stride < page_rows;
+    return column.stride != 0;
 }
 
 // False if another page has the entry.
@@ -26,14 +28,13 @@ bool try_list(Page& page, std::uint32_t column) noexcept {
     if (component.entries.empty()) {
         return false;
     }
-    Segment& segment = page.segment(column);
-    const std::uint32_t key = page.location(layout.stride).bits;
     DirectoryEntry& entry = component.entries[page.id & component.directory_mask];
-    if (entry.key == no_key) {
-        const auto distance = segment.data - reinterpret_cast<std::byte*>(&segment);
-        entry = {key, static_cast<std::uint32_t>(distance), segment.data};
+    if (entry.page == no_page) {
+        entry = {page.id, layout.stride, &page.segment(column),
+                 reinterpret_cast<std::uintptr_t>(page.segment(column).data) -
+                     std::uintptr_t{page.location(0).bits} * layout.stride};
     }
-    return entry.key == key;
+    return entry.page == page.id;
 }
 
 // The old entries cover tables that have no row yet, and the tables cover lost collisions.
@@ -44,9 +45,9 @@ void rebuild(Component& component, std::size_t size) {
     component.directory_mask = size != 0 ? narrow(size - 1) : 0;
     std::size_t kept = 0;
     for (const DirectoryEntry& entry : old) {
-        if (entry.key != no_key) {
-            DirectoryEntry& place = component.entries[entry.key / page_rows & (size - 1)];
-            kept += place.key == no_key ? 1 : 0;
+        if (entry.page != no_page) {
+            DirectoryEntry& place = component.entries[entry.page & (size - 1)];
+            kept += place.page == no_page ? 1 : 0;
             place = entry;
         }
     }
@@ -71,6 +72,7 @@ void list_column(Page& page, std::uint32_t column) noexcept {
     }
     Component& component = *page.table->columns[column].component;
     ++component.listed_pages;
+    component.listed_rows += page.capacity;
     if_memory_allows([&] {
         while (!try_list(page, column) && component.entries.size() < size_limit(component)) {
             rebuild(component, std::max<std::size_t>(2 * component.entries.size(), 2));
@@ -84,7 +86,8 @@ void unlist_column(Page& page, std::uint32_t column) noexcept {
     }
     Component& component = *page.table->columns[column].component;
     --component.listed_pages;
-    if (Lookup::covers(Lookup::entry_for(component, page.location(0)), page.location(0))) {
+    component.listed_rows -= page.capacity;
+    if (Lookup::entry_for(component, page.location(0)).page == page.id) {
         component.entries[page.id & component.directory_mask] = {};
     }
 }

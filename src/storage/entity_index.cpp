@@ -125,22 +125,28 @@ void EntityIndex::cover(std::size_t slots) {
     }
 }
 
-// Without this, a program that only ever drops its buffers would run through all the slots.
+// An abandoned slot is as good as free, so that no id depends on when `reserve` last ran.
 bool EntityIndex::reuse_abandoned(Entity& entity) noexcept {
     const std::lock_guard lock(abandoned_mutex_);
-    while (HeldIds* held = abandoned_.load()) {
-        if (held->ids.empty()) {
-            drop_first_abandoned();
-            continue;
+    while (abandoned_.load() != nullptr && abandoned_.load()->ids.empty()) {
+        drop_first_abandoned();
+    }
+    Vector<Entity>* lowest = nullptr;
+    for (HeldIds* held = abandoned_.load(); held != nullptr; held = held->next) {
+        while (held->next != nullptr && held->next->ids.empty()) {
+            held_ids_account_.dispose(std::exchange(held->next, held->next->next));
         }
-        const Entity dead = held->ids.back();
-        held->ids.pop_back();
-        if (dead.generation() != last_generation) {
-            entity = entity_at(dead.index(), dead.generation() + 1);
-            return true;
+        if (lowest == nullptr || held->ids.back().index() < lowest->back().index()) {
+            lowest = &held->ids;
         }
     }
-    return false;
+    if (lowest == nullptr || lowest->back().generation() == last_generation ||
+        free_.has_lower_concurrently(lowest->back().index())) {
+        return false;
+    }
+    entity = entity_at(lowest->back().index(), lowest->back().generation() + 1);
+    lowest->pop_back();
+    return true;
 }
 
 void EntityIndex::drop_first_abandoned() noexcept {

@@ -86,6 +86,21 @@ bool FreeSlots::take_concurrently(std::uint32_t& slot) noexcept {
     }
 }
 
+bool FreeSlots::has_lower_concurrently(std::uint32_t slot) noexcept {
+    for (std::size_t word = first_filled_; word < filled_pages_.size(); ++word) {
+        if (const Word pages = std::atomic_ref(filled_pages_[word]).load(relaxed)) {
+            const std::size_t index = word * 64 + lowest_bit(pages);
+            Bits& page = *pages_[index];
+            // A summary that another thread has yet to clear can only make this answer "no".
+            const std::uint32_t block =
+                lowest_bit(std::atomic_ref(page.filled_words).load(relaxed));
+            const Word slots = block < 64 ? std::atomic_ref(page.words[block]).load(relaxed) : 0;
+            return slots != 0 && index * page_rows + block * 64 + lowest_bit(slots) < slot;
+        }
+    }
+    return false;
+}
+
 bool FreeSlots::take_from(Bits& page, std::uint32_t& slot) noexcept {
     const std::atomic_ref filled(page.filled_words);
     for (Word words = filled.load(relaxed); words != 0; words &= words - 1) {

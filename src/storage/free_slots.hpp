@@ -79,6 +79,9 @@ public:
     // False if the set is empty.
     bool take_concurrently(std::uint32_t& slot) noexcept;
 
+    // Whether a slot below this one is free. It may run beside `take_concurrently`.
+    [[nodiscard]] bool has_lower_concurrently(std::uint32_t slot) noexcept;
+
 private:
     struct Bits {
         Word filled_words = 0;

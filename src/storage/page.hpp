@@ -19,7 +19,6 @@ enum Event : std::uint8_t { changed_event, added_event, event_count };
 // disabled bits for each block follows in memory; bits past the last row are zero.
 struct Marks {
     Stamps* stamps[event_count] = {};
-    std::uint64_t disabled_count = 0;
 
     static std::size_t bytes_for(std::uint32_t rows) noexcept {
         return sizeof(Marks) + blocks_for(rows) * sizeof(Word);
@@ -33,9 +32,20 @@ struct Marks {
 
     VARVE_INLINE void set_disabled(std::uint32_t row, bool off) noexcept {
         Word& word = disabled()[row / block_rows];
-        const Word flip = ((word >> (row % 64)) ^ Word{off}) & 1U;
-        word ^= flip << (row % 64);
-        disabled_count += off ? flip : -flip;
+        if (off) {
+            word |= bit(row);
+        } else {
+            word &= ~bit(row);
+        }
+    }
+
+    // For the first `rows` rows.
+    [[nodiscard]] bool any_disabled(std::uint32_t rows) noexcept {
+        Word any = 0;
+        for (std::uint32_t block = 0; block < blocks_for(rows); ++block) {
+            any |= disabled()[block];
+        }
+        return any != 0;
     }
 };
 
@@ -46,7 +56,9 @@ struct Page {
     std::uint32_t capacity = 0;
     Entity* entities = nullptr;
     Table* table = nullptr;
-    Word dirty = 0; // Blocks in which rows came, went or moved, which dirties every column.
+    // Blocks that a row came or moved into, which dirties every column. Rows that left the end
+    // show in `size` alone.
+    Word dirty = 0;
     std::uint32_t id = 0;
     std::uint32_t first_row = 0; // In the table.
 

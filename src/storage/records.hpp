@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <varve/detail/lookup.hpp>
 
@@ -44,8 +45,8 @@ public:
     }
 
     [[nodiscard]] VARVE_INLINE Record& edit(std::uint32_t slot) noexcept {
-        dirty_[slot / page_rows] |= bit(slot / block_rows);
-        return view_[slot];
+        mark_block(dirty_[slot / page_rows], slot);
+        return pages_[slot / page_rows][slot % page_rows];
     }
 
     // For `count` slots from `first` on, all in one page.
@@ -74,6 +75,16 @@ private:
     // Kept here because each binary that links Varve statically has a blank page of its own.
     const Record* blank_ = blank_page();
 };
+
+// For a loop over ids in no particular order, fetches the record that it will need a while from
+// now.
+VARVE_INLINE void prefetch_ahead(const RecordView& records, std::span<const Entity> ids,
+                                 std::size_t index) noexcept {
+    constexpr std::size_t distance = 24;
+    if (index + distance < ids.size()) {
+        records.prefetch(ids[index + distance]);
+    }
+}
 
 // The blocks that `count` rows or slots from `first` on fall in. `count` is not zero.
 VARVE_INLINE Word blocks_of(std::uint32_t first, std::uint32_t count) noexcept {

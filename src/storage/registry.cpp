@@ -136,6 +136,7 @@ void Registry::give_storage(Component& component) {
     component.cell_size = narrow(component.boxed ? sizeof(void*) : type.size);
     component.moves_as_bytes = component.boxed || type.lifecycle.relocate == nullptr;
     component.drops_cells = !component.boxed && type.lifecycle.destroy == nullptr;
+    component.plain = !component.boxed && is_mere_bytes(type);
     component.address_epoch = &store_.address_epoch;
     component.records = &store_.entities;
     if (component.boxed) {

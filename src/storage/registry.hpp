@@ -52,9 +52,6 @@ public:
     Component& add(const TypeInfo& type, const ComponentOptions* options);
     Component& add(const ComponentInfo& info);
 
-    // What lookups get for an unknown type: a component that no entity has.
-    [[nodiscard]] const ComponentAccess& unknown() const noexcept { return unknown_; }
-
 private:
     static Component* writable(const ComponentAccess* component) noexcept {
         return static_cast<Component*>(const_cast<ComponentAccess*>(component));
@@ -74,8 +71,6 @@ private:
     FlatMap<Component*> by_name_;
     Vector<Component*> all_;
     Vector<Component*> sparse_;
-    RecordView no_records_;
-    ComponentAccess unknown_{.records = &no_records_, .directory = &no_directory};
 };
 
 } // namespace varve::detail

@@ -27,9 +27,29 @@ void vacate_rows(Page& page, std::uint32_t first, std::uint32_t count) noexcept;
 // Vacates a row and fills the gap with the table's last. The entity's own record is left alone.
 void erase_row(Row row) noexcept;
 
-// Appends a row to `target` at `to`, which `next_row` gave, moves `from` into it and closes the
+// Appends `to`, which is the next row of the edge's target, moves `from` into it and closes the
 // gap.
-void transfer_row(Row from, Table& target, Row to) noexcept;
+void follow_edge(const Edge& edge, Entity entity, Row from, Row to) noexcept;
+
+// The same between tables that may differ in any components.
+void transfer_row(Row from, Row to) noexcept;
+
+// Removes a row from the table of a plain sparse component.
+VARVE_INLINE void erase_plain_value(SparseSet& set, Row gap) noexcept {
+    const Row last = set.table.last_row();
+    const Entity entity = last.page->entities[last.index];
+    if (gap.page != last.page || gap.index != last.index) [[likely]] {
+        Record& record = set.records.edit(entity.index());
+        VARVE_PREFETCH(&record);
+        record.location = gap.location();
+        gap.page->entities[gap.index] = entity;
+        mark_block(gap.page->dirty, gap.index);
+        const std::size_t size = set.owner->cell_size;
+        copy_bytes(gap.page->segment(0).data + gap.index * size,
+                   last.page->segment(0).data + last.index * size, size);
+    }
+    set.table.pop();
+}
 
 // Gathers the moves between one pair of pages, to make them a column at a time.
 class RowMover {

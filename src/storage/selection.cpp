@@ -140,7 +140,8 @@ void Selection::close_gaps(const Group& group) noexcept {
             while (count != 0) {
                 find_survivors();
                 const std::uint32_t first = lowest_bit(survivors);
-                const std::uint32_t share = std::min(count, lowest_bit(~(survivors >> first)));
+                const std::uint32_t share =
+                    count == 1 ? 1 : std::min(count, lowest_bit(~(survivors >> first)));
                 mover.move({block.page, block.index + first}, gap, share);
                 survivors &= ~(low_bits(share) << first);
                 gap.index += share;

@@ -72,16 +72,22 @@ public:
         return ranks_[word] + count_bits(words_[word] & (bit(at.row()) - 1));
     }
 
-    // Calls `visit(Row first, count)` for each run of selected rows within a block, in row order.
+    // Calls `visit(Row first, count)` for the selected rows in row order. A block with several
+    // runs goes row by row, because runs of random length defeat branch prediction.
     template <class Visit>
     void for_each_selected(const Group& group, Visit visit) const {
         for (const PageRows& rows : group.pages) {
             const std::uint32_t blocks = blocks_for(rows.page->size);
             for (std::uint32_t block = 0; block < blocks; ++block) {
-                for_each_run(words_[rows.first_word + block],
-                             [&](std::uint32_t first, std::uint32_t count) {
-                                 visit(Row{rows.page, block * block_rows + first}, count);
-                             });
+                const Word word = words_[rows.first_word + block];
+                const auto visit_from = [&](std::uint32_t first, std::uint32_t count) {
+                    visit(Row{rows.page, block * block_rows + first}, count);
+                };
+                if (count_runs(word) <= 2) {
+                    for_each_run(word, visit_from);
+                } else {
+                    for_each_bit(word, [&](std::uint32_t row) { visit_from(row, 1); });
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace varve::detail {
 
@@ -48,16 +49,25 @@ void Stamps::raise(std::uint32_t block, Word rows, Tick tick) noexcept {
     if (newer) {
         state.latest_rows = rows;
         block_latest = tick;
-        page_latest_ = std::max(page_latest_, tick);
+        if (tick > page_latest_) {
+            page_earlier_ = std::exchange(page_latest_, tick);
+            latest_blocks_ = 0;
+        }
+        if (tick == page_latest_) {
+            latest_blocks_ |= bit(block);
+        } else {
+            page_earlier_ = std::max(page_earlier_, tick);
+        }
     }
 }
 
 Word Stamps::blocks_after(Tick tick) const noexcept {
+    if (page_earlier_ <= tick) {
+        return page_latest_ > tick ? latest_blocks_ : 0;
+    }
     Word found = 0;
-    if (page_latest_ > tick) {
-        for (std::uint32_t block = block_count_; block-- != 0;) {
-            found = 2 * found + Word{latest()[block] > tick};
-        }
+    for (std::uint32_t block = block_count_; block-- != 0;) {
+        found = 2 * found + Word{latest()[block] > tick};
     }
     return found;
 }

@@ -52,7 +52,10 @@ private:
         return reinterpret_cast<Tick*>(blocks() + block_count_);
     }
 
+    // The same scheme one level up.
     Tick page_latest_ = 0;
+    Tick page_earlier_ = 0;
+    Word latest_blocks_ = 0;
     std::uint32_t row_count_;
     std::uint32_t block_count_;
 };

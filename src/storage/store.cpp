@@ -9,7 +9,10 @@ namespace varve::detail {
 void Store::add_marks(Component& component) {
     if (!component.marked) {
         pages.add_marks(component);
-        for_each_table([&](Table& table) { table.marked = table.marked || table.has(component); });
+        for_each_table([&](Table& table) {
+            table.marked = table.marked || table.has(component);
+            table.plain = table.plain && !table.marked;
+        });
     }
 }
 
@@ -61,10 +64,32 @@ void Store::destroy_values() noexcept {
     }
 }
 
+const void* Lookup::read(const ComponentAccess& component, Entity entity) const noexcept {
+    const Cell found = cell(component, component.records->find(entity));
+    return found.address != nullptr ? value_in(component, found.address) : nullptr;
+}
+
+void* Lookup::write(const ComponentAccess& component, Entity entity) noexcept {
+    const Location at = component.records->find(entity);
+    const Cell found = cell(component, at);
+    if (found.address == nullptr) {
+        return nullptr;
+    }
+    mark_written(component, *found.segment, at.row());
+    return value_in(component, found.address);
+}
+
 const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
-    const Registry& registry = static_cast<const Store*>(this)->registry;
-    const Component* const component = registry.find(type);
-    return component != nullptr ? *component : registry.unknown();
+    const ComponentAccess* const component = static_cast<const Store*>(this)->registry.find(type);
+    return component != nullptr ? *component : no_component;
+}
+
+const void* Lookup::search_read(const TypeInfo& type, Entity entity) const {
+    return read(access(type), entity);
+}
+
+void* Lookup::search_write(const TypeInfo& type, Entity entity) {
+    return write(access(type), entity);
 }
 
 Cell Lookup::search_cell(const ComponentAccess& component, Location at) const noexcept {

@@ -68,9 +68,6 @@ struct Store : Lookup {
     Registry registry;
     TableSet tables;
 
-    // Up while a change runs user code, such as a constructor, which must not start another.
-    bool changing = false;
-
     Table* untidy = nullptr; // The first of a list.
 
     // Advances whenever a query's terms could resolve differently, or tables are dropped.

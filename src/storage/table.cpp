@@ -51,6 +51,8 @@ Table::Table(Store& store, std::span<Component* const> components, Records& row_
         add_to_signature(signature, component->id);
         marked = marked || component->marked;
         drops_rows = drops_rows && component->drops_cells;
+        plain = plain && drops_rows && !marked && component->moves_as_bytes &&
+                stride == component->cell_size;
     }
     const std::size_t rows = std::clamp<std::size_t>(full_page_bytes / row_bytes(), 1, page_rows);
     page_shift_ = static_cast<std::uint8_t>(std::bit_width(rows) - 1);
@@ -86,10 +88,7 @@ void Table::append(std::size_t count) noexcept {
 }
 
 void Table::truncate(std::uint32_t size) noexcept {
-    for_each_extent(size, size_ - size, [](Row row, std::uint32_t share) {
-        row.page->size = row.index;
-        row.page->dirty |= blocks_of(row.index, share);
-    });
+    for_each_extent(size, size_ - size, [](Row row, std::uint32_t) { row.page->size = row.index; });
     size_ = size;
     retreat();
 }

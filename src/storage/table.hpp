@@ -54,6 +54,8 @@ public:
     // The page with the last row, or the first page if there are no rows.
     [[nodiscard]] VARVE_INLINE Page* tail() const noexcept { return tail_; }
 
+    [[nodiscard]] VARVE_INLINE Row last_row() const noexcept { return {tail_, tail_->size - 1}; }
+
     [[nodiscard]] VARVE_INLINE std::uint32_t
     find_column(const ComponentAccess& component) const noexcept {
         const Column* first = columns.data();
@@ -114,7 +116,7 @@ public:
     VARVE_INLINE void append(Row row) noexcept {
         tail_ = row.page;
         tail_->size = row.index + 1;
-        tail_->dirty |= bit(row.index / block_rows);
+        mark_block(tail_->dirty, row.index);
         if (size_++ == 0) [[unlikely]] {
             enter_order();
         }
@@ -125,8 +127,7 @@ public:
     // Drops the last row, whose cells are already raw.
     VARVE_INLINE void pop() noexcept {
         --size_;
-        tail_->dirty |= bit(--tail_->size / block_rows);
-        if (tail_->size == 0 && size_ != 0) [[unlikely]] {
+        if (--tail_->size == 0 && size_ != 0) [[unlikely]] {
             retreat();
         }
     }
@@ -154,6 +155,7 @@ public:
     std::uint32_t arriving = 0;      // Working space for the structural change in progress.
     bool marked = false;             // Some column has Marks.
     bool drops_rows = true;          // No cell needs anything done when its row goes.
+    bool plain = true; // Nor is any marked, and each is a packed array that moves as bytes.
     bool sparse = false;
 
 private:

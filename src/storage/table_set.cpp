@@ -67,6 +67,7 @@ void TableSet::drop_empty() noexcept {
         return;
     }
     for (Component* component : store_.registry.all()) {
+        component->last_gain = component->last_loss = {};
         if (component->set == nullptr) {
             std::erase_if(component->tables, is_empty);
             component->table_count = component->tables.size();
@@ -102,7 +103,14 @@ void TableSet::drop_empty() noexcept {
     });
 }
 
-Table& TableSet::add_edge(Table& table, Component& component) {
+Edge TableSet::find_edge(const Table& table, Component& component) {
+    Table* const* const known = edges_.find(edge_key(table, component));
+    Table& target = known != nullptr ? **known : add_edge(table, component);
+    const Table& wider = target.columns.size() > table.columns.size() ? target : table;
+    return {&table, &target, wider.find_column(component)};
+}
+
+Table& TableSet::add_edge(const Table& table, Component& component) {
     scratch_.clear();
     for (const Column& column : table.columns) {
         scratch_.push_back(column.component);

@@ -29,12 +29,13 @@ public:
     // The table with exactly these components, which are sorted by id.
     Table& get(std::span<Component* const> components);
 
-    // The table that has `component` if `table` lacks it, or lacks it if `table` has it.
-    VARVE_INLINE Table& neighbour(Table& table, Component& component) {
-        if (Table* const* found = edges_.find(edge_key(table, component))) [[likely]] {
-            return **found;
-        }
-        return add_edge(table, component);
+    // The ways out of `table` for an entity that gains a component it lacks, or loses one it has.
+    VARVE_INLINE const Edge& gain(const Table& table, Component& component) {
+        return follow(component.last_gain, table, component);
+    }
+
+    VARVE_INLINE const Edge& loss(const Table& table, Component& component) {
+        return follow(component.last_loss, table, component);
     }
 
     void enter_order(Table& table) noexcept;
@@ -46,7 +47,15 @@ private:
         return (table.id + std::uint64_t{1}) * 0x1000193U + component.id;
     }
 
-    Table& add_edge(Table& table, Component& component);
+    VARVE_INLINE const Edge& follow(Edge& last, const Table& table, Component& component) {
+        if (last.source != &table) [[unlikely]] {
+            last = find_edge(table, component);
+        }
+        return last;
+    }
+
+    Edge find_edge(const Table& table, Component& component);
+    Table& add_edge(const Table& table, Component& component);
     Table& create(std::span<Component* const> components, std::uint64_t hash);
 
     Store& store_;

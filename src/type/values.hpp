@@ -7,9 +7,15 @@
 #include <varve/detail/source.hpp>
 #include <varve/detail/type_info.hpp>
 
-#include "base/bits.hpp"
+#include "base/bytes.hpp"
 
 namespace varve::detail {
+
+inline bool is_mere_bytes(const TypeInfo& type) noexcept {
+    const Lifecycle& lifecycle = type.lifecycle;
+    return type.movable && lifecycle.copy == nullptr && lifecycle.relocate == nullptr &&
+           lifecycle.destroy == nullptr;
+}
 
 // Whether `construct` only copies bytes, and so cannot throw.
 VARVE_INLINE bool copies_bytes(const TypeInfo& type, const Source& source) noexcept {

@@ -15,12 +15,10 @@ std::span<const Entity> entities_of(Row first, std::uint32_t count) noexcept {
 template <class Accept>
 void select(WorldState& world, const RecordView& records, std::span<const Entity> ids,
             Accept accept) {
-    constexpr std::size_t lookahead = 16;
+
     Location previous;
     for (std::size_t index = 0; index < ids.size();) {
-        if (index + lookahead < ids.size()) {
-            records.prefetch(ids[index + lookahead]);
-        }
+        prefetch_ahead(records, ids, index);
         const Location at = records.find(ids[index]);
         std::uint32_t count = 1;
         if (at && accept(at)) {
@@ -67,7 +65,7 @@ std::size_t remove_selected(WorldState& world, Component& component) {
             });
         }
         if (component.set == nullptr) {
-            group.target = &world.tables.neighbour(*group.table, component);
+            group.target = world.tables.loss(*group.table, component).target;
             world.walkers.before_append(*group.target);
             group.target->reserve(group.count);
         }
@@ -101,7 +99,10 @@ void select_in_set(WorldState& world, const SparseSet& set, std::span<const Enti
     });
 }
 
-std::size_t destroy_batch(WorldState& world, std::span<const Entity> ids) {
+} // namespace
+
+std::size_t destroy_batch(Lookup& lookup, std::span<const Entity> ids) {
+    WorldState& world = state_of(lookup);
     check_not_changing(world, "destroy entities");
     for (std::size_t index = 0; world.walkers.any() && index < ids.size(); ++index) {
         if (const Location home = world.entities.find(ids[index])) {
@@ -133,8 +134,6 @@ std::size_t destroy_batch(WorldState& world, std::span<const Entity> ids) {
     return before - world.index.live();
 }
 
-} // namespace
-
 std::size_t remove_batch(Lookup& lookup, std::span<const Entity> ids, const TypeInfo& type) {
     WorldState& world = state_of(lookup);
     check_not_changing(world, "remove components");
@@ -163,7 +162,3 @@ std::size_t clear(Lookup& lookup, const TypeInfo& type) {
 }
 
 } // namespace varve::detail
-
-std::size_t varve::World::destroy_batch(std::span<const Entity> ids) {
-    return detail::destroy_batch(detail::state_of(*state_), ids);
-}

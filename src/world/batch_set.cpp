@@ -27,6 +27,19 @@ public:
 
     // Takes the values in order. `raw` says that the cell has none yet.
     VARVE_INLINE void store(std::size_t index, Cell cell, std::uint32_t row, bool raw) noexcept {
+        if (plain_values_ != nullptr) [[likely]] {
+            copy_bytes(cell.address, plain_values_ + index * source_.step, size_);
+            if (!raw) {
+                mark_block(cell.segment->dirty, row);
+            }
+        } else {
+            store_any(index, cell, row, raw);
+        }
+    }
+
+private:
+    VARVE_NOINLINE void store_any(std::size_t index, Cell cell, std::uint32_t row,
+                                  bool raw) noexcept {
         if (staging_ && raw) {
             component_.adopt_value(cell.address, staging_->take());
         } else if (staging_) {
@@ -43,9 +56,13 @@ public:
         }
     }
 
-private:
     Component& component_;
     const Source source_;
+    const std::size_t size_ = component_.cell_size;
+    const std::byte* const plain_values_ =
+        component_.plain && copies_bytes(component_.type, source_)
+            ? static_cast<const std::byte*>(source_.data)
+            : nullptr;
     std::optional<Staging> staging_;
 };
 
@@ -75,7 +92,9 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
                    const Source& source) {
     SparseSet& set = *component.set;
     std::size_t absent = 0;
-    for (const Entity entity : ids) {
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        prefetch_ahead(world.entities, ids, index);
+        const Entity entity = ids[index];
         home_or_fail(world, entity, component);
         set.records.cover(entity.index());
         absent += set.table.size() == 0 || !set.view.find(entity) ? 1U : 0U;
@@ -86,6 +105,7 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
 
     const Column& column = set.table.columns[0];
     for (std::size_t index = 0; index < ids.size(); ++index) {
+        prefetch_ahead(set.view, ids, index);
         const Location at = set.view.find(ids[index]);
         const Row row = at ? world.row_at(at) : set.table.next_row();
         Segment& segment = row.page->segment(0);
@@ -107,6 +127,7 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     const bool tracks_first = !component.drops_cells || component.stamped[added_event];
     Vector<bool> is_first(tracks_first ? ids.size() : 0, false, &world.allocator.scratch);
     for (std::size_t index = 0; index < ids.size(); ++index) {
+        prefetch_ahead(world.entities, ids, index);
         const Location home = home_or_fail(world, ids[index], component);
         if (!world.holds(component, home) && movers.add(home) && tracks_first) {
             is_first[index] = true;
@@ -116,7 +137,7 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     const std::span<Selection::Group> groups = movers.finish();
     std::size_t moving = 0;
     for (Selection::Group& group : groups) {
-        group.target = &world.tables.neighbour(*group.table, component);
+        group.target = world.tables.gain(*group.table, component).target;
         group.first_row = group.target->size();
         world.walkers.before_append(*group.target);
         group.target->reserve(group.count);
@@ -128,6 +149,7 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     BatchValues values(world, component, source, ids.size());
 
     for (std::size_t index = 0; index < ids.size(); ++index) {
+        prefetch_ahead(world.entities, ids, index);
         Location at = world.entities[ids[index].index()].location;
         const bool moves = moving != 0 && movers.contains(at);
         if (moves) {

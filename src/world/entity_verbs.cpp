@@ -74,14 +74,107 @@ VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Compon
         append_to_set(*set, construct_in(world, set->table, 0, source), entity);
     } else {
         const Row from = world.row_at(home);
-        Table& target = world.tables.neighbour(*from.page->table, component);
-        transfer_row(from, target,
-                     construct_in(world, target, target.find_column(component), source));
+        const Edge edge = world.tables.gain(*from.page->table, component);
+        follow_edge(edge, entity, from, construct_in(world, *edge.target, edge.column, source));
     }
     world.settle();
 }
 
+// The next row of a table, if that takes no allocation and no change to the order of tables.
+VARVE_INLINE bool find_free_row(const Table& table, Row& row) noexcept {
+    row = {table.tail(), 0};
+    if (table.size() == 0) [[unlikely]] {
+        return false;
+    }
+    row.index = row.page->size;
+    return row.index < row.page->capacity;
+}
+
+VARVE_NOINLINE void* try_gain(WorldState& world, const Component& component, Entity entity,
+                              Location home) noexcept {
+    const Row from = world.row_at(home);
+    const Edge& edge = component.last_gain;
+    Row to;
+    // A table that is not plain may run constructors as it moves rows.
+    if (edge.source != from.page->table || !edge.target->plain || world.restricted() ||
+        world.untidy != nullptr || !find_free_row(*edge.target, to)) [[unlikely]] {
+        return nullptr;
+    }
+    std::byte* const cell =
+        to.page->segment(edge.column).data + std::size_t{to.index} * component.cell_size;
+    follow_edge(edge, entity, from, to);
+    return cell;
+}
+
+VARVE_NOINLINE void* try_append(WorldState& world, SparseSet& set, Entity entity) noexcept {
+    Row row;
+    if (world.restricted() || !set.records.has_page(entity.index() / page_rows) ||
+        !find_free_row(set.table, row)) [[unlikely]] {
+        return nullptr;
+    }
+    append_to_set(set, row, entity);
+    return row.page->segment(0).data + std::size_t{row.index} * set.owner->cell_size;
+}
+
+VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Component& component,
+                                       Location at) {
+    if (world.restricted()) [[unlikely]] {
+        check_not_changing(world, "remove a component");
+        check_remove(world, entity, at, component);
+    }
+    const Raised changing(world.changing);
+    if (component.set != nullptr) {
+        erase_from_set(world, *component.set, entity, at);
+    } else {
+        const Row from = world.row_at(at);
+        const Edge edge = world.tables.loss(*from.page->table, component);
+        world.walkers.before_append(*edge.target);
+        edge.target->reserve(1);
+        follow_edge(edge, entity, from, edge.target->next_row());
+    }
+    world.settle();
+    return true;
+}
+
+VARVE_NOINLINE void toggle_with_checks(WorldState& world, Entity entity, const TypeInfo& type,
+                                       Switch state) {
+    const bool off = state == Switch::off;
+    const ComponentAccess& access = world.access(type);
+    const Location at = access.records->find(entity);
+    const Cell cell = world.cell(access, at);
+    if (cell.address == nullptr) [[unlikely]] {
+        world.fail_missing(off ? "disable" : "enable", type, entity);
+    }
+    auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
+    if (off) {
+        world.allow_disabling(component);
+    }
+    world.walkers.before_toggle(component, at);
+    set_disabled(component, *cell.segment, at.row(), off);
+}
+
 } // namespace
+
+void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept {
+    WorldState& world = state_of(lookup);
+    const Location home = world.entities.find(entity);
+    if (!access.plain || !home) [[unlikely]] {
+        return nullptr;
+    }
+    const auto& component = static_cast<const Component&>(access);
+    const Location at = Store::location_for(component, entity, home);
+    if (!at) {
+        return try_append(world, *component.set, entity);
+    }
+    const DirectoryEntry& entry = Lookup::entry_for(component, at);
+    if (entry.page != at.page()) {
+        return component.set == nullptr ? try_gain(world, component, entity, home) : nullptr;
+    }
+    const Cell cell = Lookup::cell_in(entry, at);
+    VARVE_PREFETCH(cell.address);
+    mark_block(cell.segment->dirty, at.row());
+    return cell.address;
+}
 
 void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
     WorldState& world = state_of(lookup);
@@ -103,45 +196,46 @@ void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& sour
 
 bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
     WorldState& world = state_of(lookup);
-    Component* const component = world.registry.find(type);
-    const Location at = component != nullptr ? component->records->find(entity) : Location{};
-    if (!at || (component->set == nullptr && !world.holds(*component, at))) {
+    const ComponentAccess& access = world.access(type);
+    const Location at = access.records->find(entity);
+    if (!at) {
         return false;
     }
-    if (world.restricted()) [[unlikely]] {
-        check_not_changing(world, "remove a component");
-        check_remove(world, entity, at, *component);
+    auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
+    if (component.set == nullptr) {
+        return world.holds(component, at) && remove_with_checks(world, entity, component, at);
     }
-    const Raised changing(world.changing);
-    if (component->set != nullptr) {
-        erase_from_set(world, *component->set, entity, at);
-    } else {
-        const Row from = world.row_at(at);
-        Table& target = world.tables.neighbour(*from.page->table, *component);
-        world.walkers.before_append(target);
-        target.reserve(1);
-        transfer_row(from, target, target.next_row());
+    if (!component.plain || world.restricted()) [[unlikely]] {
+        return remove_with_checks(world, entity, component, at);
     }
+    component.set->records.edit(entity.index()).location = {};
+    erase_plain_value(*component.set, world.row_at(at));
     world.settle();
     return true;
 }
 
-void toggle(Lookup& lookup, Entity entity, const TypeInfo& type, Switch state) {
+// It saves no registers on its usual path. Restoring one would wait for the store below, and so
+// hold up the caller's next lookup for the length of a cache miss.
+template <Switch State>
+void toggle(Lookup& lookup, Entity entity, const TypeInfo& type) {
     WorldState& world = state_of(lookup);
-    const bool off = state == Switch::off;
-    const ComponentAccess& access = world.access(type);
-    const Location at = access.records->find(entity);
-    const Cell cell = world.cell(access, at);
-    if (cell.address == nullptr) [[unlikely]] {
-        world.fail_missing(off ? "disable" : "enable", type, entity);
+    const TypeSlot& slot = world.slot_for(type);
+    if (slot.type == &type && !world.walkers.any()) [[likely]] {
+        const auto& component = static_cast<const Component&>(*slot.component);
+        if (const Location at = component.records->find(entity); at && component.toggled)
+            [[likely]] {
+            if (const DirectoryEntry& entry = Lookup::entry_for(component, at);
+                entry.page == at.page()) [[likely]] {
+                set_disabled(component, *entry.segment, at.row(), State == Switch::off);
+                return;
+            }
+        }
     }
-    auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
-    if (off) {
-        world.allow_disabling(component);
-    }
-    world.walkers.before_toggle(component, at);
-    set_disabled(component, *cell.segment, at.row(), off);
+    toggle_with_checks(world, entity, type, State);
 }
+
+template void toggle<Switch::off>(Lookup&, Entity, const TypeInfo&);
+template void toggle<Switch::on>(Lookup&, Entity, const TypeInfo&);
 
 bool enabled(const Lookup& lookup, Entity entity, const TypeInfo& type) {
     const ComponentAccess& access = lookup.access(type);

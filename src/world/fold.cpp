@@ -31,9 +31,7 @@ void Fold::release() noexcept {
 void Fold::link(std::span<Command> commands) {
     constexpr std::size_t lookahead = 16;
     const std::size_t slots = store_.index.high_water();
-    if (outcome_of_slot_.size() < slots) {
-        outcome_of_slot_.resize(slots);
-    }
+    grow_to(outcome_of_slot_, slots);
     for (std::uint32_t index = 0; index < commands.size(); ++index) {
         if (index + lookahead < commands.size()) {
             const Entity ahead = commands[index + lookahead].entity;

@@ -25,6 +25,8 @@ struct Change {
 
 // The net effect of a buffer on one entity.
 struct Outcome {
+    static constexpr std::uint32_t no_edge = ~std::uint32_t{0};
+
     Entity entity;
     Table* target = nullptr; // Set by playback if the entity gets a new row.
     // Its commands while they are being linked, and then its changes.
@@ -32,6 +34,7 @@ struct Outcome {
     std::uint32_t last = 0;
     bool spawned = false;
     bool doomed = false;
+    std::uint32_t column = no_edge; // That of the edge to `target`, if one edge leads there.
 };
 
 // Works out what a list of commands amounts to, without touching any entity.

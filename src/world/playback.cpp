@@ -8,13 +8,30 @@
 #include "world/state.hpp"
 
 namespace varve::detail {
+namespace {
+
+// Many a system records only one kind of command, and a batch moves whole columns for those.
+bool is_one_batch(std::span<const Command> commands) noexcept {
+    constexpr std::size_t fewest = 64;
+    const Command& first = commands.front();
+    const bool suits = first.op == Op::destroy || first.op == Op::remove ||
+                       (first.op == Op::set && is_mere_bytes(*first.type));
+    return suits && commands.size() >= fewest &&
+           std::ranges::all_of(commands, [&first](const Command& command) {
+               return command.op == first.op && command.type == first.type;
+           });
+}
+
+} // namespace
 
 Playback::Playback(QueryHost& world) noexcept
     : world_(world),
       fold_(world),
       expecting_(&world.allocator.scratch),
       boxing_(&world.allocator.scratch),
-      components_(&world.allocator.scratch) {}
+      components_(&world.allocator.scratch),
+      batch_ids_(&world.allocator.scratch),
+      batch_values_(&world.allocator.scratch) {}
 
 std::size_t Playback::apply(CommandBuffer& buffer) {
     buffer.check_idle();
@@ -22,6 +39,9 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
         return 0;
     }
     check_not_changing(world_, "apply commands");
+    if (is_one_batch(buffer.commands)) {
+        return apply_as_batch(buffer);
+    }
     const Raised changing(world_.changing);
     const Raised busy(buffer.busy);
 
@@ -35,6 +55,7 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
     world_.index.reserve(0);
     const std::size_t skipped = fold_.run(buffer.commands);
     restructures_ = false;
+    last_spawn_table_ = nullptr;
     {
         const OnExit forget([this] { forget_arrivals(); });
         for (Outcome& outcome : fold_.outcomes()) {
@@ -58,6 +79,38 @@ void Playback::release() noexcept {
     release_memory(expecting_);
     release_memory(boxing_);
     release_memory(components_);
+    release_memory(batch_ids_);
+    release_memory(batch_values_);
+}
+
+std::size_t Playback::apply_as_batch(CommandBuffer& buffer) {
+    const std::span<const Command> commands = buffer.commands;
+    const Command& first = commands.front();
+    const std::size_t size = first.op == Op::set ? first.type->size : 0;
+    grow_to(batch_ids_, commands.size());
+    grow_to(batch_values_, commands.size() * size / sizeof(Word) + 1);
+    auto* const values = reinterpret_cast<std::byte*>(batch_values_.data());
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < commands.size(); ++index) {
+        constexpr std::size_t lookahead = 24;
+        world_.entities.prefetch(commands[std::min(index + lookahead, commands.size() - 1)].entity);
+        if (world_.entities.find(commands[index].entity)) {
+            copy_bytes(values + count * size, commands[index].value, size);
+            batch_ids_[count++] = commands[index].entity;
+        }
+    }
+
+    const Raised busy(buffer.busy);
+    const std::span<const Entity> ids(batch_ids_.data(), count);
+    if (first.op == Op::destroy) {
+        destroy_batch(world_, ids);
+    } else if (first.op == Op::remove) {
+        remove_batch(world_, ids, *first.type);
+    } else {
+        set_batch(world_, ids, {first.type, {values, nullptr, size}});
+    }
+    buffer.finish();
+    return commands.size() - count;
 }
 
 // Puts a removal after each clear for every entity that could have the component by then.
@@ -119,11 +172,30 @@ VARVE_INLINE void Playback::prepare(Outcome& outcome) {
     }
     if (outcome.spawned || moves != 0) {
         Table* const source = outcome.spawned ? nullptr : world_.row_at(home).page->table;
-        outcome.target = source != nullptr && moves == 1
-                             ? &world_.tables.neighbour(*source, *last_move->component)
-                             : &table_after(source, changes);
+        if (source == nullptr) {
+            outcome.target = &table_for_spawn(changes);
+        } else if (moves != 1) {
+            outcome.target = &table_after(source, changes);
+        } else {
+            Component& component = *last_move->component;
+            const Edge& edge = last_move->has ? world_.tables.gain(*source, component)
+                                              : world_.tables.loss(*source, component);
+            outcome.target = edge.target;
+            outcome.column = edge.column;
+        }
         expect_row(*outcome.target);
     }
+}
+
+Table& Playback::table_for_spawn(std::span<const Change> changes) {
+    const auto alike = [](const Change& left, const Change& right) {
+        return left.component == right.component && left.has == right.has;
+    };
+    if (last_spawn_table_ == nullptr || !std::ranges::equal(changes, last_spawn_, alike)) {
+        last_spawn_table_ = &table_after(nullptr, changes);
+        last_spawn_ = changes;
+    }
+    return *last_spawn_table_;
 }
 
 // Following edges would make a table for every step on the way.
@@ -236,7 +308,7 @@ void Playback::commit(std::span<Command> commands) noexcept {
                 world_.index.revive(outcome.entity, to.location());
                 outcome.target->append(to);
             } else {
-                transfer_row(world_.row_at(home), *outcome.target, to);
+                move_to(outcome, world_.row_at(home), to);
             }
             home = to.location();
         }
@@ -252,6 +324,14 @@ void Playback::commit(std::span<Command> commands) noexcept {
             prefetch_ahead(outcomes, index);
             erase_entity(world_, outcome.entity, world_.entities.find(outcome.entity));
         }
+    }
+}
+
+VARVE_INLINE void Playback::move_to(const Outcome& outcome, Row from, Row to) noexcept {
+    if (outcome.column != Outcome::no_edge) {
+        follow_edge({from.page->table, outcome.target, outcome.column}, outcome.entity, from, to);
+    } else {
+        transfer_row(from, to);
     }
 }
 
@@ -271,6 +351,10 @@ VARVE_INLINE void Playback::commit_change(const Change& change, Entity entity, L
         at = row.location();
     }
     const Cell cell = world_.cell(component, at);
+    if (component.plain && !change.had) [[likely]] {
+        copy_bytes(cell.address, commands[change.source].value, component.cell_size);
+        return;
+    }
     if (change.source != Change::no_source) {
         void* const value = std::exchange(commands[change.source].value, nullptr);
         if (value != nullptr && change.had) {

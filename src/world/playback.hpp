@@ -21,14 +21,17 @@ public:
     void release() noexcept;
 
 private:
+    std::size_t apply_as_batch(CommandBuffer& buffer);
     void expand_clears(CommandBuffer& buffer);
     VARVE_INLINE void prepare(Outcome& outcome);
     VARVE_INLINE void prepare_change(const Outcome& outcome, const Change& change, Location home);
+    Table& table_for_spawn(std::span<const Change> changes);
     Table& table_after(const Table* source, std::span<const Change> changes);
     VARVE_INLINE void expect_row(Table& table);
     void forget_arrivals() noexcept;
     void run_callbacks(std::span<const Command> commands);
     void commit(std::span<Command> commands) noexcept;
+    VARVE_INLINE static void move_to(const Outcome& outcome, Row from, Row to) noexcept;
     VARVE_INLINE void commit_change(const Change& change, Entity entity, Location home,
                                     std::span<Command> commands) noexcept;
     VARVE_INLINE void prefetch_ahead(std::span<const Outcome> outcomes,
@@ -39,6 +42,10 @@ private:
     Vector<Table*> expecting_; // The tables and components whose `arriving` is not zero.
     Vector<Component*> boxing_;
     Vector<Component*> components_;
+    Vector<Entity> batch_ids_;
+    Vector<Word> batch_values_;
+    std::span<const Change> last_spawn_; // The changes that `last_spawn_table_` was found for.
+    Table* last_spawn_table_ = nullptr;
     bool restructures_ = false;
 };
 

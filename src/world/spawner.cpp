@@ -36,7 +36,6 @@ void construct_cells(const Column& column, std::byte* cell, std::uint32_t count,
 void disable_new_rows(Marks& marks, std::uint32_t first, std::uint32_t count) noexcept {
     for_each_word(first, count,
                   [&marks](std::uint32_t block, Word rows) { marks.disabled()[block] |= rows; });
-    marks.disabled_count += count;
 }
 
 } // namespace
@@ -48,7 +47,7 @@ Spawner::Spawner(QueryHost& world) noexcept
       placements_(&world.allocator.scratch),
       components_(&world.allocator.scratch) {}
 
-VARVE_INLINE Entity Spawner::try_plain(const void* shape, void** cells) noexcept {
+VARVE_INLINE Entity Spawner::try_claim(const void* shape, void** cells) noexcept {
     const Recipe* const recipe = recipes_.find(key_of(shape));
     if (recipe == nullptr || !recipe->unboxed_in_table || world_.changing || world_.walkers.any() ||
         !world_.index.can_take_one()) [[unlikely]] {
@@ -231,8 +230,8 @@ void Spawner::commit(const Recipe& recipe, std::span<Entity> ids,
     table.append(ids.size());
 }
 
-Entity try_spawn_plain(Lookup& world, const void* shape, void** cells) noexcept {
-    return state_of(world).spawner.try_plain(shape, cells);
+Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept {
+    return state_of(world).spawner.try_claim(shape, cells);
 }
 
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape) {

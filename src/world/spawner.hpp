@@ -17,8 +17,8 @@ class Spawner {
 public:
     explicit Spawner(QueryHost& world) noexcept;
 
-    // See `try_spawn_plain`.
-    Entity try_plain(const void* shape, void** cells) noexcept;
+    // See `try_spawn`.
+    Entity try_claim(const void* shape, void** cells) noexcept;
 
     Entity spawn_one(std::span<const Part> parts, const void* shape);
     void spawn(std::span<Entity> ids, std::span<const Part> parts);

@@ -125,6 +125,7 @@ void World::shrink() {
                      "where its varve::Commands are applied.");
     }
     const detail::Raised changing(world.changing);
+    world.index.reserve(0);
     world.spawner.release();
     world.selection.release();
     world.playback.release();

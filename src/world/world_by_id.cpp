@@ -85,11 +85,11 @@ std::size_t World::clear(ComponentId id) {
 }
 
 void World::disable(Entity entity, ComponentId id) {
-    detail::toggle(*state_, entity, type_of(state_, id), detail::Switch::off);
+    detail::toggle<detail::Switch::off>(*state_, entity, type_of(state_, id));
 }
 
 void World::enable(Entity entity, ComponentId id) {
-    detail::toggle(*state_, entity, type_of(state_, id), detail::Switch::on);
+    detail::toggle<detail::Switch::on>(*state_, entity, type_of(state_, id));
 }
 
 bool World::enabled(Entity entity, ComponentId id) const {

@@ -5,6 +5,7 @@
 #if defined(__GNUC__) && !defined(VARVE_STANDARD_CXX)
 #define VARVE_GNU 1
 #define VARVE_INLINE [[gnu::always_inline]] inline
+#define VARVE_INLINE_LAMBDA __attribute__((always_inline))
 #define VARVE_NOINLINE [[gnu::noinline]]
 #define VARVE_COLD [[gnu::cold]]
 // Writes no memory, so that loads around a call can still be hoisted out of a caller's loop.
@@ -14,6 +15,7 @@
 #else
 #define VARVE_GNU 0
 #define VARVE_INLINE inline
+#define VARVE_INLINE_LAMBDA
 #define VARVE_NOINLINE
 #define VARVE_COLD
 #define VARVE_PURE

@@ -47,7 +47,7 @@ inline constexpr std::size_t max_examined_fields = 64;
 template <class T, class Field, std::size_t Count = 1>
 constexpr bool fields_are_copyable() {
     using Fields = std::make_index_sequence<Count>;
-    if constexpr (Count > max_examined_fields) {
+    if constexpr (!std::is_aggregate_v<T> || Count > max_examined_fields) {
         return true;
     } else if constexpr (accepts_fields<T, AnyField>(Fields{}) &&
                          (Count == max_examined_fields ||
@@ -89,10 +89,8 @@ constexpr bool deeply_copyable() {
         return deeply_copyable<std::remove_cv_t<typename T::value_type>, T, Open...>();
     } else if constexpr (PairOrTuple<T> || VariantLike<T>) {
         return arguments_are_copyable<T, T, Open...>;
-    } else if constexpr (std::is_aggregate_v<T>) {
-        return fields_are_copyable<T, CopyableField<T, Open...>>();
     } else {
-        return true;
+        return fields_are_copyable<T, CopyableField<T, Open...>>();
     }
 }
 

@@ -83,19 +83,26 @@ struct PageEntry {
     Page* page = nullptr;
 };
 
+// One column of one page, in the form that takes the fewest steps to a cell.
 struct DirectoryEntry {
-    // The page as in a Location, with the column's stride in place of the row.
-    std::uint32_t key = ~std::uint32_t{0};
-    std::uint32_t segment_distance = 0; // From the Segment up to `data`.
-    std::byte* data = nullptr;
+    static constexpr std::uint32_t no_page = ~std::uint32_t{0};
+
+    std::uint32_t page = no_page;
+    std::uint32_t stride = 0;
+    Segment* segment = nullptr;
+    std::uintptr_t origin = 0; // Where the cell of Location 0 would be, were all in this column.
 };
 
+inline constexpr RecordView no_records{};
+inline constexpr DirectoryEntry no_directory{};
+
 struct ComponentAccess {
-    const RecordView* records = nullptr;
+    const RecordView* records = &no_records;
     // A direct-mapped cache of the component's pages. A miss falls back on the page's table.
-    const DirectoryEntry* directory = nullptr;
+    const DirectoryEntry* directory = &no_directory;
     std::uint32_t directory_mask = 0;
     std::uint32_t id = 0;
+    bool plain = false;   // Cells are the values, as mere bytes, and have no marks.
     bool boxed = false;   // Cells hold pointers to the values.
     bool watched = false; // Writes must be stamped for a Changed query.
 };
@@ -106,9 +113,12 @@ struct Cell {
     Segment* segment = nullptr;
 };
 
+// What lookups get for a type that the world does not know: a component that no entity has.
+inline constexpr ComponentAccess no_component{};
+
 struct TypeSlot {
     const TypeInfo* type = nullptr;
-    const ComponentAccess* component = nullptr;
+    const ComponentAccess* component = &no_component;
 };
 
 VARVE_INLINE void* value_in(const ComponentAccess& component, std::byte* cell) noexcept {
@@ -117,9 +127,17 @@ VARVE_INLINE void* value_in(const ComponentAccess& component, std::byte* cell) n
 
 void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint32_t row) noexcept;
 
+// Most writes find their block dirty already. Skipping the store then matters, because one whose
+// address is still waiting on a cache miss holds up the loads behind it.
+VARVE_INLINE void mark_block(std::uint64_t& dirty, std::uint32_t row) noexcept {
+    if ((dirty >> (row / block_rows % 64) & 1U) == 0) [[unlikely]] {
+        dirty |= std::uint64_t{1} << (row / block_rows % 64);
+    }
+}
+
 VARVE_INLINE void mark_written(const ComponentAccess& component, Segment& segment,
                                std::uint32_t row) noexcept {
-    segment.dirty |= std::uint64_t{1} << (row / block_rows);
+    mark_block(segment.dirty, row);
     if (component.watched) [[unlikely]] {
         stamp_changed(component, segment, row);
     }
@@ -132,10 +150,15 @@ struct Lookup {
     RecordView entities;
     // Advances whenever a value can change its address while its record stays the same.
     std::uint64_t address_epoch = 1;
+    // Up while a change runs user code, such as a constructor, which must not start another.
+    bool changing = false;
 
-    // For a type that the world does not know, a component that no entity has.
+    [[nodiscard]] VARVE_INLINE const TypeSlot& slot_for(const TypeInfo& type) const noexcept {
+        return type_slots[type.hash & type_mask];
+    }
+
     [[nodiscard]] VARVE_INLINE const ComponentAccess& access(const TypeInfo& type) const {
-        const TypeSlot& slot = type_slots[type.hash & type_mask];
+        const TypeSlot& slot = slot_for(type);
         if (slot.type == &type) [[likely]] {
             return *slot.component;
         }
@@ -155,23 +178,18 @@ struct Lookup {
         return component.directory[at.page() & component.directory_mask];
     }
 
-    [[nodiscard]] VARVE_INLINE static bool covers(const DirectoryEntry& entry,
-                                                  Location at) noexcept {
-        return (entry.key ^ at.bits) < page_rows;
-    }
-
     [[nodiscard]] VARVE_INLINE static Cell cell_in(const DirectoryEntry& entry,
                                                    Location at) noexcept {
-        const std::uint32_t offset = at.row() * (entry.key % page_rows);
-        std::byte* const address = entry.data + offset;
+        auto* const address =
+            reinterpret_cast<std::byte*>(entry.origin + std::uintptr_t{at.bits} * entry.stride);
         VARVE_ASSUME(address != nullptr);
-        return {address, reinterpret_cast<Segment*>(entry.data - entry.segment_distance)};
+        return {address, entry.segment};
     }
 
     [[nodiscard]] VARVE_INLINE Cell cell(const ComponentAccess& component,
                                          Location at) const noexcept {
         const DirectoryEntry& entry = entry_for(component, at);
-        if (covers(entry, at)) [[likely]] {
+        if (entry.page == at.page()) [[likely]] {
             return cell_in(entry, at);
         }
         return search_cell(component, at);
@@ -182,37 +200,57 @@ struct Lookup {
         return holds(component, component.records->find(entity));
     }
 
-    [[nodiscard]] VARVE_INLINE const void* read(const TypeInfo& type, Entity entity) const {
-        return read(access(type), entity);
+    // The entity's value if the caches lead straight to it, and otherwise null. All that does not
+    // depend on the entity is loaded before the first test, so that a compiler can hoist it out of
+    // the caller's loop.
+    [[nodiscard]] VARVE_INLINE Cell find_cached(const TypeInfo& type, Entity entity,
+                                                Location& at) const noexcept {
+        const TypeSlot slot = slot_for(type);
+        const ComponentAccess component = *slot.component;
+        const RecordView records = *component.records;
+        const bool direct = slot.type == &type && !component.boxed;
+        if (entity.index() / page_rows < (direct ? records.page_count : 0)) [[likely]] {
+            const Record& record = records[entity.index()];
+            at = record.location;
+            const DirectoryEntry& entry = entry_for(component, at);
+            if (record.generation == entity.generation() && entry.page == at.page()) [[likely]] {
+                return cell_in(entry, at);
+            }
+        }
+        return {};
     }
 
-    [[nodiscard]] VARVE_INLINE const void* read(const ComponentAccess& component,
-                                                Entity entity) const noexcept {
-        const Cell found = cell(component, component.records->find(entity));
-        return found.address != nullptr ? value_in(component, found.address) : nullptr;
+    [[nodiscard]] VARVE_INLINE const void* read(const TypeInfo& type, Entity entity) const {
+        Location at;
+        if (const Cell found = find_cached(type, entity, at); found.address != nullptr) [[likely]] {
+            return found.address;
+        }
+        return search_read(type, entity);
     }
 
     [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity) {
-        return write(access(type), entity);
+        const ComponentAccess& component = *slot_for(type).component;
+        Location at;
+        if (const Cell found = find_cached(type, entity, at); found.address != nullptr) [[likely]] {
+            VARVE_PREFETCH(found.address);
+            mark_written(component, *found.segment, at.row());
+            return found.address;
+        }
+        return search_write(type, entity);
     }
 
-    [[nodiscard]] VARVE_INLINE void* write(const ComponentAccess& component,
-                                           Entity entity) noexcept {
-        const Location at = component.records->find(entity);
-        const Cell found = cell(component, at);
-        if (found.address == nullptr) [[unlikely]] {
-            return nullptr;
-        }
-        void* const value = value_in(component, found.address);
-        mark_written(component, *found.segment, at.row());
-        return value;
-    }
+    [[nodiscard]] const void* read(const ComponentAccess& component, Entity entity) const noexcept;
+    [[nodiscard]] void* write(const ComponentAccess& component, Entity entity) noexcept;
 
     // Throws the error that says why `entity` has no `type` to `verb`.
     [[noreturn]] VARVE_COLD void fail_missing(const char* verb, const TypeInfo& type,
                                               Entity entity) const;
 
-    [[nodiscard]] VARVE_PURE const ComponentAccess& search_access(const TypeInfo& type) const;
+    [[nodiscard]] VARVE_COLD VARVE_PURE const ComponentAccess&
+    search_access(const TypeInfo& type) const;
+    [[nodiscard]] VARVE_COLD VARVE_PURE const void* search_read(const TypeInfo& type,
+                                                                Entity entity) const;
+    [[nodiscard]] VARVE_COLD void* search_write(const TypeInfo& type, Entity entity);
     [[nodiscard]] VARVE_PURE Cell search_cell(const ComponentAccess& component,
                                               Location at) const noexcept;
 };

@@ -14,6 +14,26 @@
 
 namespace varve::detail {
 
+template <class Field>
+VARVE_INLINE void prefetch_column(const void* column, std::size_t rows) noexcept {
+    constexpr std::size_t line = 64;
+    constexpr std::size_t most = 32 * line;
+    if constexpr (!is_tag<typename Field::Type> && !Field::optional) {
+        const std::size_t bytes = rows * sizeof(typename Field::Type);
+        for (std::size_t at = 0; at < (bytes < most ? bytes : most); at += line) {
+            VARVE_PREFETCH(static_cast<const char*>(column) + at);
+        }
+    }
+}
+
+template <class... Fields>
+VARVE_INLINE void prefetch_run(const Runs& runs, std::size_t run) noexcept {
+    if (runs.far_apart && run < runs.size) {
+        [[maybe_unused]] void* const* column = runs.columns + run * sizeof...(Fields);
+        (prefetch_column<Fields>(*column++, runs.counts[run]), ...);
+    }
+}
+
 template <class F, class Fields, class Indices = std::make_index_sequence<size_of(Fields{})>>
 struct RowLoop;
 
@@ -41,6 +61,9 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
         const Runs local = runs;
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
+            if constexpr (!SingleRows) {
+                prefetch_run<Fields...>(local, run + 1);
+            }
             rows(callback, local.entities[run], SingleRows ? 1 : local.counts[run],
                  static_cast<typename Fields::Type*>(columns[I])...);
         }
@@ -64,6 +87,9 @@ struct SpanLoop<F, List<Fields...>, std::index_sequence<I...>> {
         const Runs local = runs;
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
+            if constexpr (!SingleRows) {
+                prefetch_run<Fields...>(local, run + 1);
+            }
             [[maybe_unused]] const std::size_t count = SingleRows ? 1 : local.counts[run];
             if constexpr (takes_entities) {
                 static_cast<void>(callback(Entities(local.entities[run], count),

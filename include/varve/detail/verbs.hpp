@@ -24,9 +24,11 @@ enum class Switch : std::uint8_t { off, on };
 template <class... Ts>
 inline char shape_key = 0;
 
-// Spawns an entity of a shape of plain values and leaves them for the caller to fill in at
-// `cells`. Returns null, with nothing done, if that takes more than claiming a free row.
-Entity try_spawn_plain(Lookup& world, const void* shape, void** cells) noexcept;
+// The two `try_` functions are short cuts for values that can be stored without fail. Each makes
+// the change and leaves raw cells for the caller to fill at once, or returns null with nothing done
+// if the change takes more than that: a check, an allocation, marks or a destructor.
+Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept;
+void* try_set(Lookup& world, const ComponentAccess& component, Entity entity) noexcept;
 
 // What is worked out for the parts is remembered under `shape`.
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape);
@@ -34,11 +36,13 @@ void spawn_batch(Lookup& world, std::span<Entity> ids, std::span<const Part> par
 
 void put(Lookup& world, Entity entity, const TypeInfo& type, const Source& source, Put mode);
 bool remove(Lookup& world, Entity entity, const TypeInfo& type);
-void toggle(Lookup& world, Entity entity, const TypeInfo& type, Switch state);
+template <Switch State>
+void toggle(Lookup& world, Entity entity, const TypeInfo& type);
 bool enabled(const Lookup& world, Entity entity, const TypeInfo& type);
 
 void set_batch(Lookup& world, std::span<const Entity> ids, const Part& part);
 std::size_t remove_batch(Lookup& world, std::span<const Entity> ids, const TypeInfo& type);
+std::size_t destroy_batch(Lookup& world, std::span<const Entity> ids);
 std::size_t clear(Lookup& world, const TypeInfo& type);
 
 // The ids that a write of `count` values at `offset` covers. Throws if they do not fit.
@@ -81,16 +85,37 @@ VARVE_INLINE T& required(T* value, const Lookup& world, const char* verb, Entity
     return *value;
 }
 
-template <class Value>
-inline constexpr bool is_plain_value =
-    is_tag<std::remove_cvref_t<Value>> ||
-    (is_plain<std::remove_cvref_t<Value>> &&
-     std::is_trivially_constructible_v<std::remove_cvref_t<Value>, Value>);
+template <class Value, class T = std::remove_cvref_t<Value>>
+inline constexpr bool stores_without_fail = is_tag<T> || std::is_nothrow_constructible_v<T, Value>;
 
 template <class Value>
-VARVE_INLINE void store_plain(void* cell, Value&& value) noexcept {
-    if constexpr (!is_tag<std::remove_cvref_t<Value>>) {
-        ::new (cell) std::remove_cvref_t<Value>(static_cast<Value&&>(value));
+VARVE_INLINE void store(Lookup& world, void* cell, Value&& value) noexcept {
+    using T = std::remove_cvref_t<Value>;
+    if constexpr (is_tag<T>) {
+        return;
+    } else if constexpr (std::is_trivially_constructible_v<T, Value>) {
+        ::new (cell) T(static_cast<Value&&>(value));
+    } else {
+        world.changing = true;
+        ::new (cell) T(static_cast<Value&&>(value));
+        world.changing = false;
+    }
+}
+
+template <class Value>
+VARVE_INLINE void set_value(Lookup& world, Entity entity, Value&& value) {
+    using T = std::remove_cvref_t<Value>;
+    const TypeInfo& type = component_type<T>();
+    if constexpr (!is_tag<T> && is_plain<T> && stores_without_fail<Value> && sizeof(T) <= 64) {
+        // The argument may be in a row that is about to move.
+        T kept(static_cast<Value&&>(value));
+        if (void* const cell = try_set(world, world.access(type), entity)) [[likely]] {
+            ::new (cell) T(static_cast<T&&>(kept));
+        } else {
+            put(world, entity, type, {address_of(kept)}, Put::set);
+        }
+    } else {
+        put(world, entity, type, source_of(static_cast<Value&&>(value)), Put::set);
     }
 }
 
@@ -105,11 +130,11 @@ VARVE_INLINE Entity spawn_values(Lookup& world, Values&&... values) {
     static_assert(are_distinct<std::remove_cvref_t<Values>...>,
                   "an entity cannot be given the same component twice");
     const void* const shape = &shape_key<std::remove_cvref_t<Values>...>;
-    if constexpr ((is_plain_value<Values> && ...)) {
+    if constexpr ((stores_without_fail<Values> && ...)) {
         void* cells[sizeof...(Values) + 1];
-        if (const Entity entity = try_spawn_plain(world, shape, cells)) [[likely]] {
+        if (const Entity entity = try_spawn(world, shape, cells)) [[likely]] {
             [[maybe_unused]] void* const* cell = cells;
-            (store_plain(*cell++, static_cast<Values&&>(values)), ...);
+            (store(world, *cell++, static_cast<Values&&>(values)), ...);
             return entity;
         }
     }

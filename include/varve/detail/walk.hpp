@@ -22,6 +22,7 @@ struct Runs {
     void** columns = nullptr;
     std::uint32_t size = 0;
     bool single_rows = false; // Every run has one row, and `counts` is not filled in.
+    bool far_apart = false;   // The runs are too short and scattered for the CPU to prefetch.
     bool vectorise = false;
 };
 
