@@ -81,6 +81,7 @@ private:
         return expect(first_row == table.capacity() && table.size() <= first_row &&
                           table.tail() == tail,
                       "a table's size, capacity or last page is wrong") &&
+               expect(table.arriving == 0, "a table still expects rows") &&
                expect(table.size() == 0 || table.order != Table::unordered,
                       "a table with rows has no place in the order");
     }

@@ -81,7 +81,7 @@ private:
             }
         });
         trial_.note("  spawned", id, "with an initialiser");
-        trial_.issue({&id, 1}, Issuer::buffer);
+        trial_.issue({&id, 1});
         keep({id, parts});
     }
 
@@ -262,7 +262,6 @@ void drop(Trial& trial, Dice& dice) {
     for (const Recorded& command : buffer.list) {
         if (command.verb == Verb::spawn) {
             trial.model.release(command.entity);
-            trial.model.dropped_slots.insert(command.entity.index());
         }
     }
     buffer.list.clear();

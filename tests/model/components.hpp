@@ -41,7 +41,7 @@ private:
 class Text {
 public:
     Text() : Text(0) {}
-    explicit Text(int value) : text_(std::to_string(value) + " is kept on the heap") {}
+    explicit Text(int value) : text_(std::to_string(value)) { text_ += " is kept on the heap"; }
 
     [[nodiscard]] int number() const {
         return tracer_.in_place() && !text_.empty() ? std::stoi(text_) : broken;

@@ -43,13 +43,12 @@ bool matches(const Being& being, std::span<const Condition> terms, Tick since) {
         terms, [&](Condition term) { return satisfies(being, term, terms, since); });
 }
 
-void Model::issue(Entity id, Issuer issuer) {
+void Model::issue(Entity id) {
     static const std::uint32_t first_slot = World().spawn().index();
     const std::size_t lowest =
         free_slots.empty() ? first_slot + newest.size() : *free_slots.begin();
-    const bool was_dropped = dropped_slots.erase(id.index()) != 0;
-    REQUIRE(id.index() == lowest || (was_dropped && issuer == Issuer::buffer), "issued", id,
-            "while the lowest free slot is", lowest);
+
+    REQUIRE(id.index() == lowest, "issued", id, "while the lowest free slot is", lowest);
 
     Entity& previous = newest[id.index()];
     REQUIRE(id > previous, "issued", id, "after", previous);

@@ -51,15 +51,12 @@ struct Condition {
 /// `since` is when the query's last complete run began, or 0 before the first.
 bool matches(const Being& being, std::span<const Condition> terms, Tick since);
 
-/// A buffer, which takes no lock, may reuse the slots of a dropped one ahead of lower ones.
-enum class Issuer : std::uint8_t { world, buffer };
-
 /// The verbs that change a component need a live entity, and all but `set`, `add` and `remove`
 /// need the component too.
 struct Model {
     /// Takes note of an id that the world handed out, which must be new and in the lowest free
     /// slot.
-    void issue(Entity id, Issuer issuer);
+    void issue(Entity id);
     /// Frees the slot of an id that has died or will never live.
     void release(Entity id);
 
@@ -83,7 +80,7 @@ struct Model {
     std::map<std::uint32_t, Being> beings;  // By slot.
     std::map<std::uint32_t, Entity> newest; // The last id issued for each slot.
     std::set<std::uint32_t> free_slots;
-    std::set<std::uint32_t> dropped_slots; // The free ones that a dropped buffer held.
+
     std::vector<Entity> dead;
     PerKind<std::optional<int>> resources{};
     Tick now = 0;

@@ -106,7 +106,7 @@ std::vector<Newcomer> spawn(Trial& trial, Dice& dice, Target& target, Form form,
         names += words(part.kind);
     }
     trial.note("  spawned", request.ids.size(), "with", names);
-    trial.issue(request.ids, std::is_same_v<Target, World> ? Issuer::world : Issuer::buffer);
+    trial.issue(request.ids);
 
     std::vector<Newcomer> newcomers;
     for (const Entity id : request.ids) {

@@ -17,9 +17,9 @@ ComponentId Trial::id(Kind kind) {
     return ids_[kind];
 }
 
-void Trial::issue(std::span<const Entity> ids, Issuer issuer) {
+void Trial::issue(std::span<const Entity> ids) {
     for (const Entity entity : ids) {
-        model.issue(entity, issuer);
+        model.issue(entity);
         transcript.push_back(entity);
     }
 }

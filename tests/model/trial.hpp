@@ -47,10 +47,11 @@ public:
     /// Adds a line to the story that a failure prints.
     template <class... Args>
     void note(const Args&... args) {
-        story += words(args...) + '\n';
+        story += words(args...);
+        story += '\n';
     }
 
-    void issue(std::span<const Entity> ids, Issuer issuer = Issuer::world);
+    void issue(std::span<const Entity> ids);
 
     /// Null if there is none.
     Entity pick_live(Dice& dice);
