@@ -35,7 +35,8 @@ public:
     Commands& operator=(Commands&&) noexcept = default;
     ~Commands() = default;
 
-    /// Returns the entity's real id, which is alive from `apply` on.
+    /// Returns the entity's real id, which is alive from `apply` on. Threads that spawn at the same
+    /// time get their ids in the order they happen to ask.
     template <detail::TypedValue... Values>
     Entity spawn(Values&&... values) {
         return spawn<Archetype<>>(std::forward<Values>(values)...);
@@ -54,6 +55,11 @@ public:
     void set(Entity entity, Value&& value) {
         recorder_.give(detail::Op::set, entity, detail::component_type<Value>(),
                        detail::source_of(std::forward<Value>(value)));
+    }
+
+    template <class T>
+    void set(Entity entity, const std::type_identity_t<T>& value) {
+        set(entity, value);
     }
 
     template <class T>

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <varve/detail/copyable.hpp>
+#include <varve/copyable.hpp>
 
 namespace varve {
 
@@ -26,11 +26,6 @@ struct Disabled {};
 
 /// Marks a template for other entities. Queries skip it unless they name the tag.
 struct Prefab {};
-
-/// Whether Varve may copy a `T`. Specialise it as false for a class whose copy constructor is
-/// declared but does not compile, such as one with a private vector of `unique_ptr`.
-template <class T>
-inline constexpr bool copyable = detail::deeply_copyable<T>();
 
 /// A component type within one world. The default is null.
 ///

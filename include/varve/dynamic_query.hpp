@@ -76,6 +76,13 @@ public:
         return *this;
     }
 
+    template <class F>
+    void each_group(F&& callback) const {
+        core_.each_group([&](std::int64_t key, const detail::QueryCore& rows) {
+            callback(key, DynamicQuery(rows));
+        });
+    }
+
     [[nodiscard]] DynamicQuery group(std::int64_t key) const {
         return DynamicQuery(core_.group(key));
     }

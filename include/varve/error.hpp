@@ -14,10 +14,10 @@ enum class Errc : std::uint8_t {
     invalid_batch,     ///< Unequal lengths, or a component given twice.
     invalid_query,     ///< Terms or an ordering that cannot work.
     iterating,         ///< The change would move rows that a query is walking.
-    reentered,         ///< A structural change from code that another one is running.
-    limit_reached,     ///< One of the limits in <varve/limits.hpp>.
+    reentered,         ///< A call from code that a structural change is running.
+    limit_reached,     ///< See <varve/limits.hpp>. Without exceptions, also out of memory.
     detached,          ///< A query or command buffer has no world.
-    no_value,          ///< `value()` of a failed `Result`, or `error()` of a good one.
+    no_value,          ///< `error()` of a `Result` that holds none.
     corrupt,           ///< `validate` found a broken invariant.
 };
 
@@ -34,9 +34,9 @@ private:
 
 using ErrorHandler = void (*)(const Error&);
 
-/// Sets what runs in place of a throw when Varve is built without exceptions, and returns the
-/// previous handler. The program aborts if the handler returns. Null restores the default, which
-/// prints the message to standard error.
+/// Sets what runs where an `Error` cannot be thrown: in a build without exceptions, and in a
+/// world's destructor. The program aborts if the handler returns. Returns the previous handler;
+/// null restores the default, which prints the message to standard error.
 ErrorHandler set_error_handler(ErrorHandler handler) noexcept;
 
 namespace detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include <varve/entity.hpp>
@@ -59,6 +60,11 @@ public:
     Handle set(Value&& value) {
         world_->set(entity_, std::forward<Value>(value));
         return *this;
+    }
+
+    template <class T>
+    Handle set(const std::type_identity_t<T>& value) {
+        return set(value);
     }
 
     template <class Value>

@@ -87,7 +87,8 @@ public:
     }
 
     /// The matches from position `first` on, `count` at most. Disjoint slices of one query may run
-    /// on different threads at once. A slice consumes no changes.
+    /// on different threads at once. Each finds its rows anew and consumes no changes, so slices of
+    /// a sorted query must leave the sort key alone.
     [[nodiscard]] Query slice(std::size_t first, std::size_t count) const {
         return Query(core_.slice(first, count));
     }
@@ -114,7 +115,15 @@ public:
         return *this;
     }
 
-    /// The matches in one group. Like a slice, it consumes no changes. Throws without `group_by`.
+    /// Calls `callback(std::int64_t key, const Query& rows)` for each group, after one sort. `rows`
+    /// works only during the call. Throws without `group_by`.
+    template <class F>
+    void each_group(F&& callback) const {
+        core_.each_group(
+            [&](std::int64_t key, const detail::QueryCore& rows) { callback(key, Query(rows)); });
+    }
+
+    /// The matches in one group. Each run of it looks at every match, and consumes no changes.
     template <class Key>
         requires std::is_integral_v<Key> || std::is_enum_v<Key>
     [[nodiscard]] Query group(Key key) const {

@@ -4,6 +4,7 @@
 #include <varve/archetype.hpp>
 #include <varve/commands.hpp>
 #include <varve/component.hpp>
+#include <varve/copyable.hpp>
 #include <varve/dynamic_query.hpp>
 #include <varve/entity.hpp>
 #include <varve/error.hpp>

@@ -107,7 +107,7 @@ public:
     /// Throws if the entity is dead or has no `T`.
     template <class T>
     [[nodiscard]] VARVE_INLINE const T& get(Entity entity) const {
-        return detail::required(try_get<T>(entity), *state_, "get", entity);
+        return *static_cast<const T*>(state_->read(detail::component_type<T>(), entity, "get"));
     }
 
     /// Marks the value changed. Writes are tracked until the next `Changed` query; then ask again.
@@ -118,7 +118,7 @@ public:
 
     template <class T>
     VARVE_INLINE T& get_mut(Entity entity) {
-        return detail::required(try_get_mut<T>(entity), *state_, "get", entity);
+        return *static_cast<T*>(state_->write(detail::component_type<T>(), entity, "get"));
     }
 
     /// Adds or overwrites the component, and enables it.
@@ -127,17 +127,27 @@ public:
         detail::set_value(*state_, entity, std::forward<Value>(value));
     }
 
+    template <class T>
+    void set(Entity entity, const std::type_identity_t<T>& value) {
+        detail::set_value(*state_, entity, value);
+    }
+
     /// Overwrites only: it never moves the entity or enables the component. Throws if absent.
     template <class Value>
     VARVE_INLINE void assign(Entity entity, Value&& value) {
         using T = std::remove_cvref_t<Value>;
         if constexpr (detail::is_plain<T> && std::is_trivially_assignable_v<T&, Value>) {
-            detail::required(try_get_mut<T>(entity), *state_, "assign", entity) =
+            *static_cast<T*>(state_->write(detail::component_type<T>(), entity, "assign")) =
                 std::forward<Value>(value);
         } else {
             detail::put(*state_, entity, detail::component_type<T>(),
                         detail::source_of(std::forward<Value>(value)), detail::Put::assign);
         }
+    }
+
+    template <class T>
+    void assign(Entity entity, const std::type_identity_t<T>& value) {
+        assign(entity, value);
     }
 
     /// Adds a value-initialised `T`, or keeps the value that is there, and enables it.
@@ -148,7 +158,7 @@ public:
     }
 
     /// As `set`, from constructor arguments. An immovable value that replaces another one gets a
-    /// new address.
+    /// new address, so that counts as moving it.
     template <class T, class... Args>
     void emplace(Entity entity, Args&&... args) {
         const auto make = [&](void* to) {
@@ -392,7 +402,8 @@ public:
 
     [[nodiscard]] MemoryReport memory() const;
 
-    /// The loop in use: `Loop::scalar` if the options asked for it or the CPU has no other.
+    /// `Loop::scalar` if the options asked for it or the CPU has no other. Unoptimised code has
+    /// only the scalar loop, whatever this says.
     [[nodiscard]] Loop loop() const noexcept;
 
 private:

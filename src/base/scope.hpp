@@ -26,17 +26,19 @@ private:
     bool armed_ = true;
 };
 
-// Holds a flag up for a scope.
-class [[nodiscard]] Raised {
+// Gives a variable another value for a scope.
+template <class T>
+class [[nodiscard]] Scoped {
 public:
-    explicit Raised(bool& flag) noexcept : flag_(flag), before_(std::exchange(flag, true)) {}
-    Raised(const Raised&) = delete;
-    Raised& operator=(const Raised&) = delete;
-    ~Raised() { flag_ = before_; }
+    Scoped(T& variable, T value) noexcept
+        : variable_(variable), before_(std::exchange(variable, value)) {}
+    Scoped(const Scoped&) = delete;
+    Scoped& operator=(const Scoped&) = delete;
+    ~Scoped() { variable_ = before_; }
 
 private:
-    bool& flag_;
-    bool before_;
+    T& variable_;
+    T before_;
 };
 
 } // namespace varve::detail

@@ -44,6 +44,7 @@ public:
             if (next_table_ == source_.size) {
                 return false;
             }
+
             enter((*source_.tables)[next_table_++]);
         }
         page_ = table_->tail();
@@ -53,6 +54,18 @@ public:
         rows_ = std::min(page_->size, frozen_.size_of(*table_) - next_row_);
         next_row_ += page_->capacity;
         return true;
+    }
+
+    // As repeated calls of `next`, with `visit(page, rows, columns)` for each, until that returns
+    // false or the pages run out. Cached tables of one page, the usual kind, take a short cut.
+    template <class Visit>
+    VARVE_INLINE void visit_pages(Visit visit) noexcept {
+        const bool direct = source_.columns != nullptr && frozen_.empty();
+        while (next() && visit(*page_, rows_, columns())) {
+            if (direct && next_row_ >= table_->size() && !visit_small_tables(visit)) {
+                return;
+            }
+        }
     }
 
     [[nodiscard]] Page& page() const noexcept { return *page_; }
@@ -66,6 +79,34 @@ public:
     }
 
 private:
+    template <class Visit>
+    VARVE_INLINE bool visit_small_tables(Visit& visit) noexcept {
+        constexpr std::size_t distance = 8;
+        Table* const* const tables = source_.tables->data();
+        const std::uint16_t* const columns = source_.columns->data();
+        const std::size_t terms = plan_.active_count;
+        const std::size_t end = source_.size;
+        std::size_t index = next_table_;
+        bool wants_more = true;
+        for (; wants_more && index < end; ++index) {
+            // Each table is a cache miss, and its page another.
+            if (index + 2 * distance < end) {
+                VARVE_PREFETCH(tables[index + 2 * distance]);
+                tables[index + distance]->prefetch_tail();
+            }
+            if (const std::uint32_t size = tables[index]->size(); size != 0) {
+                Page& page = *tables[index]->tail();
+                if (page.size != size) {
+                    break;
+                }
+                wants_more = visit(page, size, columns + index * terms);
+            }
+        }
+        next_table_ = index;
+        table_ = nullptr;
+        return wants_more;
+    }
+
     VARVE_INLINE void enter(const Table* table) noexcept {
         table_ = table;
         next_row_ = 0;

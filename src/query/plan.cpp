@@ -105,6 +105,7 @@ void Plan::classify_terms() noexcept {
 
 void Plan::summarise(std::size_t spec_count) noexcept {
     field_count = active_count = signature_words = 0;
+    written_fields = 0;
     needed = refused = {};
     signatures_decide = plain = true;
     impossible = filtered = tracked = false;
@@ -112,6 +113,7 @@ void Plan::summarise(std::size_t spec_count) noexcept {
     bool names_table = false;
 
     for (const PlanTerm& term : terms) {
+        written_fields |= term.writes() ? bit(field_count) : 0;
         field_count += term.is_field() ? 1U : 0U;
         active_count += term.is_field() || term.filters ? 1U : 0U;
         filtered = filtered || term.filters;

@@ -78,6 +78,7 @@ struct Plan {
     Vector<PlanTerm> terms;
     std::uint32_t field_count = 0;
     std::uint32_t active_count = 0;
+    Word written_fields = 0;
 
     Signature needed;
     Signature refused;

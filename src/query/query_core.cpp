@@ -164,14 +164,32 @@ QueryCore QueryCore::slice(std::size_t first, std::size_t count) const {
 }
 
 QueryCore QueryCore::group(std::int64_t key) const {
+    check_grouped();
+    QueryCore part = *this;
+    part.window_ = {.group = key, .one_group = true, .partial = true};
+    return part;
+}
+
+void QueryCore::check_grouped() const {
     if (!state_of(state_).groups || window_.partial) {
         fail(Errc::invalid_query,
              "cannot take a group of this query. Call group_by first, and take the group before "
              "any slice.");
     }
-    QueryCore part = *this;
-    part.window_ = {.group = key, .one_group = true, .partial = true};
-    return part;
+}
+
+Runs& QueryCore::open_groups() const {
+    check_grouped();
+    QueryState& query = state_of(state_);
+    Walker& walker = query.host.walkers.open(query, window_, true);
+    OnExit undo([&walker] { walker.host.walkers.close(walker); });
+    walker.start_groups();
+    undo.dismiss();
+    return walker;
+}
+
+bool QueryCore::next_group(Runs& runs, Window& rows, std::int64_t& key) noexcept {
+    return static_cast<Walker&>(runs).next_group(rows, key);
 }
 
 } // namespace varve::detail

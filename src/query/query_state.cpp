@@ -32,7 +32,7 @@ QueryState::QueryState(QueryHost& world, std::span<const TermSpec> terms)
 QueryState::~QueryState() {
     for (const Watch& watch : watches_) {
         const std::lock_guard lock(host.mutex);
-        if (--watch.component->watchers[watch.event] == 0 && !host.changing &&
+        if (--watch.component->watchers[watch.event] == 0 && !host.changing() &&
             !host.walkers.any()) {
             host.pages.drop_stamps(*watch.component, watch.event);
         }
@@ -129,12 +129,12 @@ void QueryState::end_tracking(bool completed) noexcept {
     }
 }
 
-// If another query has run since this one began, it would miss a write stamped as this run's.
+// If another query has run since this one last began, it would miss a write stamped as that run's.
 Tick QueryState::write_tick(const Component& component) const noexcept {
     for (const Watch& watch : watches_) {
-        if (watch.component == &component && watch.run_tick + 1 == component.clock &&
-            watch.run_tick != 0) {
-            return watch.run_tick;
+        const Tick own = watch.run_tick != 0 ? watch.run_tick : cursors_[watch.spec];
+        if (watch.component == &component && own != 0 && own + 1 == component.clock) {
+            return own;
         }
     }
     return component.clock;

@@ -62,31 +62,30 @@ void RunBuffer::refill(bool one_block) noexcept {
 }
 
 void RunBuffer::refill_with_pages() noexcept {
-    PageCursor& cursor = scanner_.pages();
-    const std::span<const PlanTerm> fields(plan_.terms.data(), plan_.field_count);
+    const std::size_t fields = plan_.field_count;
+    const Word written = plan_.written_fields;
     void** column = columns_.data();
     std::uint32_t size = 0;
     std::size_t rows = 0;
-    for (; size < capacity && rows < rows_per_refill && cursor.next(); ++size) {
-        Page& page = cursor.page();
-        entities_[size] = page.entities;
-        counts_[size] = cursor.rows();
-        rows += cursor.rows();
-        const Word blocks = blocks_of(0, cursor.rows());
-        const std::uint16_t* place = cursor.columns();
-        for (const PlanTerm& field : fields) {
-            if (*place == Table::no_column) {
-                *column++ = nullptr;
-            } else {
-                Segment& segment = page.segment(*place);
-                *column++ = segment.data;
-                if (field.writes() && (blocks & ~segment.dirty) != 0) {
+    scanner_.pages().visit_pages(
+        [&](Page& page, std::uint32_t count, const std::uint16_t* places) VARVE_INLINE_LAMBDA {
+            const Word blocks = blocks_of(0, count);
+            for (std::size_t field = 0; field < fields; ++field, ++column) {
+                if (places[field] == Table::no_column) [[unlikely]] {
+                    *column = nullptr;
+                    continue;
+                }
+                Segment& segment = page.segment(places[field]);
+                *column = segment.data;
+                if ((written & bit(field)) != 0 && (blocks & ~segment.dirty) != 0) {
                     segment.dirty |= blocks;
                 }
             }
-            ++place;
-        }
-    }
+            entities_[size] = page.entities;
+            counts_[size] = count;
+            rows += count;
+            return ++size < capacity && rows < rows_per_refill;
+        });
     runs_.size = size;
     runs_.single_rows = false;
     runs_.far_apart = rows < std::size_t{size} * 512;

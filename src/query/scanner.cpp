@@ -88,7 +88,9 @@ SparseSet* Scanner::choose_driver(const TableSource& tables) const noexcept {
             smallest = set;
         }
     }
-    if (smallest == nullptr || !needs_table) {
+    // Which tables an AnyOf admits depends on which of its types are registered.
+    if (smallest == nullptr || !needs_table ||
+        std::ranges::count(plan_.terms, Use::any_of, &PlanTerm::use) != 0) {
         return smallest;
     }
     std::size_t rows = 0;
@@ -320,6 +322,7 @@ void Scanner::scatter_lane(const PlanTerm& term, Lane& lane, const Probe& found,
         lane.cells[index] = at ? store_.cell(component, at) : Cell{};
         lane.rows[index] = static_cast<std::uint16_t>(at.row());
         present |= Word{lane.cells[index].address != nullptr} << index;
+        VARVE_PREFETCH(lane.cells[index].address);
     });
     const Tick tick = since(term);
     const bool may_be_new = component.set != nullptr && !frozen_.empty();

@@ -52,6 +52,10 @@ public:
     [[nodiscard]] std::span<Entity> group(std::span<Entity> entities,
                                           std::int64_t key) const noexcept;
 
+    [[nodiscard]] std::int64_t key_at(std::size_t position) const noexcept {
+        return items_[order[position]].key;
+    }
+
     // The permutation that was last found. The next sort starts from it, so it takes linear time
     // if little has changed.
     Vector<std::uint32_t> order;

@@ -48,6 +48,7 @@ void Walker::bind(QueryState& query, const Window& window, bool consumes_changes
 QueryState* Walker::unbind() noexcept {
     size = 0;
     frozen.clear();
+    last_table = nullptr;
     const bool completed = std::exchange(completed_, false);
     if (query_ == nullptr) {
         return nullptr;
@@ -75,7 +76,7 @@ void Walker::start(Delivery delivery) {
 }
 
 std::size_t Walker::count() {
-    if (window_.one_group) {
+    if (window_.one_group || window_.parent != 0) {
         return collect().size();
     }
     std::size_t count = 0;
@@ -91,6 +92,24 @@ std::size_t Walker::count() {
         });
     }
     return std::min(count - std::min(count, window_.first), window_.count);
+}
+
+void Walker::start_groups() {
+    collect();
+    next_group_ = 0;
+}
+
+bool Walker::next_group(Window& rows, std::int64_t& key) noexcept {
+    completed_ = next_group_ == collected_.size();
+    if (!completed_) {
+        key = sorter_.key_at(next_group_);
+        rows = {.first = next_group_,
+                .count = sorter_.group(collected_, key).size(),
+                .parent = serial,
+                .partial = true};
+        next_group_ += rows.count;
+    }
+    return !completed_;
 }
 
 bool Walker::advance() noexcept {
@@ -155,25 +174,54 @@ bool Walker::writes_watched() const noexcept {
     return false;
 }
 
-std::span<const Entity> Walker::collect() {
+void Walker::find_matches() {
+    // Other slices may be stamping the rows that this one reads the stamps of.
+    std::unique_lock lock(host.mutex, std::defer_lock);
+    if (window_.partial && plan.tracked) {
+        lock.lock();
+    }
+    // Scattered matches are a cache miss each, so their ids are fetched ahead and read in bunches.
+    const Entity* waiting[2 * block_rows];
+    std::size_t count = 0;
+    const auto flush = [&] {
+        for (const Entity* entity : std::span(waiting, std::exchange(count, 0))) {
+            collected_.push_back(*entity);
+        }
+    };
     collected_.clear();
     scanner_.scan(tables_, since_, Scanner::Need::entities);
     while (scanner_.next()) {
         const Block& block = scanner_.block();
         if (block.all_match) {
+            flush();
             collected_.insert(collected_.end(), block.entities, block.entities + block.size);
             continue;
         }
         for_each_bit(block.words, [&](std::uint32_t word) {
             for_each_bit(block.matches[word], [&](std::uint32_t row) {
-                collected_.push_back(block.entities[word * block_rows + row]);
+                waiting[count] = block.entities + word * block_rows + row;
+                VARVE_PREFETCH(waiting[count]);
+                ++count;
             });
+            if (count >= block_rows) {
+                flush();
+            }
         });
     }
-    std::span<Entity> found = collected_;
-    if (is_ordered()) {
-        sorter_.sort(host, query_->groups, query_->comparison, found);
-        found = window_.one_group ? sorter_.group(found, window_.group) : found;
+    flush();
+}
+
+std::span<const Entity> Walker::collect() {
+    std::span<Entity> found;
+    if (window_.parent != 0) {
+        found = host.walkers.find(window_.parent).collected_;
+    } else {
+        find_matches();
+        found = collected_;
+        if (is_ordered()) {
+            sorter_.sort(host, query_->groups, query_->comparison, found);
+            found = window_.one_group ? sorter_.group(found, window_.group) : found;
+        }
     }
     found = found.subspan(std::min(window_.first, found.size()));
     return found.first(std::min(window_.count, found.size()));

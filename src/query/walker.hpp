@@ -31,6 +31,10 @@ public:
     void start(Delivery delivery);
     [[nodiscard]] std::size_t count();
 
+    // Or it steps through the groups, for other walkers to visit. False at the end.
+    void start_groups();
+    bool next_group(Window& rows, std::int64_t& key) noexcept;
+
     bool advance() noexcept;
 
     // Stamps what was handed out of the current runs: `run` whole ones, and `rows` of the next.
@@ -39,6 +43,11 @@ public:
     QueryHost& host;
     Plan plan;
     Frozen frozen;
+    std::uint64_t serial = 0; // Tells this iteration from all others in the world.
+    // What the checks on structural changes last found out, at the cost of a pass over a table.
+    mutable const Table* last_table = nullptr;
+    mutable bool excludes_last_table = false;
+
     Walker* next = nullptr; // In the list of open walkers, or of idle ones.
 
 private:
@@ -46,6 +55,7 @@ private:
     [[nodiscard]] bool writes_watched() const noexcept;
     void stamp_run(const Component& component, std::span<const Entity> run,
                    Tick tick) const noexcept;
+    void find_matches();
     std::span<const Entity> collect();
 
     Scanner scanner_;
@@ -57,6 +67,7 @@ private:
     TableSource tables_;
     Window window_;
     Tick since_[max_plan_terms] = {};
+    std::size_t next_group_ = 0;
     bool tracking_ = false;
     bool completed_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "query/host.hpp"
 #include "query/query_state.hpp"
 #include "query/walker.hpp"
@@ -30,7 +31,11 @@ bool excludes_every_row(const Walker& walker, const Table& table) noexcept {
             return !page->segment(column).marks->any_disabled(page->size);
         });
     };
-    return !walker.frozen.was_toggled(table) && std::ranges::any_of(walker.plan.terms, excludes);
+    if (walker.last_table != &table) {
+        walker.last_table = &table;
+        walker.excludes_last_table = std::ranges::any_of(walker.plan.terms, excludes);
+    }
+    return walker.excludes_last_table && !walker.frozen.was_toggled(table);
 }
 
 bool walks(const Store& store, const Walker& walker, Entity entity, Location home) noexcept {
@@ -60,12 +65,18 @@ bool any_walker(const Walker* first, Test test) noexcept {
 
 template <class Bind>
 Walker& Walkers::open_with(Bind bind) {
+    if (host_.phase == Phase::moving) [[unlikely]] {
+        fail(Errc::reentered,
+             "cannot run a query from a component's destructor or move constructor, while rows are "
+             "being moved. Look values up by id, or run the query afterwards.");
+    }
     const std::lock_guard lock(host_.mutex);
     if (idle_ == nullptr) {
         idle_ = host_.allocator.scratch.create<Walker>(host_);
     }
     Walker& walker = *idle_;
     bind(walker);
+    walker.serial = ++opened_;
     idle_ = walker.next;
     walker.next = std::exchange(open_, &walker);
     return walker;
@@ -91,6 +102,17 @@ void Walkers::close(Walker& walker) noexcept {
         lock.unlock();
         orphan->dispose();
     }
+}
+
+Walker& Walkers::find(std::uint64_t serial) {
+    const std::lock_guard lock(host_.mutex);
+    for (Walker* walker = open_; walker != nullptr; walker = walker->next) {
+        if (walker->serial == serial) {
+            return *walker;
+        }
+    }
+    fail(Errc::invalid_query, "the rows of a group were used after each_group returned. Use "
+                              "group(key) for a view that can be kept.");
 }
 
 void Walkers::release_idle() noexcept {

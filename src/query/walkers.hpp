@@ -24,9 +24,10 @@ public:
     Walkers& operator=(const Walkers&) = delete;
     ~Walkers() { release_idle(); }
 
-    // These three are safe from any thread.
+    // These four are safe from any thread.
     Walker& open(std::span<const TermSpec> terms);
     Walker& open(QueryState& query, const Window& window, bool consumes_changes);
+    Walker& find(std::uint64_t serial);
     void close(Walker& walker) noexcept;
 
     void release_idle() noexcept;
@@ -36,7 +37,7 @@ public:
     // Whether an iteration needs the entity to stay in its table row.
     [[nodiscard]] bool pin_row(Entity entity, Location home) const noexcept;
 
-    // Whether one needs this row of a sparse component to stay.
+    // Whether one names the component and so may need the value in this row to stay.
     [[nodiscard]] bool pin_value(const Component& component, Location at) const noexcept;
 
     // Whether one is walking the entity and names this sparse component, which the entity lacks.
@@ -66,6 +67,7 @@ private:
     QueryHost& host_;
     Walker* open_ = nullptr;
     Walker* idle_ = nullptr;
+    std::uint64_t opened_ = 0;
 };
 
 } // namespace varve::detail

@@ -23,6 +23,7 @@ void Component::replace_value(std::byte* cell, void* value) noexcept {
 }
 
 void Component::construct_box(std::byte* cell, const Source& source, std::size_t index) {
+    pool->reserve(1);
     void* const box = pool->take();
     OnExit undo([&] { pool->give_back(box); });
     construct(type, box, source, index);

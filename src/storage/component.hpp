@@ -37,7 +37,7 @@ struct Component : ComponentAccess {
 
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
 
-    // Makes a value in a raw cell. A stable component needs a box in reserve.
+    // Makes a value in a raw cell. It cannot fail for plain bytes, given a box in reserve.
     VARVE_INLINE void construct_cell(std::byte* cell, const Source& source, std::size_t index = 0) {
         if (boxed) [[unlikely]] {
             construct_box(cell, source, index);
@@ -46,7 +46,7 @@ struct Component : ComponentAccess {
         }
     }
 
-    // Moves a value from elsewhere into a raw cell, under the same condition.
+    // Moves a value from elsewhere into a raw cell. A stable component needs a box in reserve.
     VARVE_INLINE void adopt_value(std::byte* cell, void* value) noexcept {
         if (boxed) [[unlikely]] {
             adopt_box(cell, value);
@@ -114,6 +114,16 @@ void mark_added(const Component& component, Segment& segment, std::uint32_t row,
 // Stamps rows, if the component is watched for this event.
 void stamp(const Component& component, Event event, Segment& segment, std::uint32_t row,
            std::uint32_t count, Tick tick) noexcept;
+
+void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint32_t row) noexcept;
+
+VARVE_INLINE void mark_written(const ComponentAccess& component, Segment& segment,
+                               std::uint32_t row) noexcept {
+    mark_block(segment.dirty, row);
+    if (component.watched) [[unlikely]] {
+        stamp_changed(component, segment, row);
+    }
+}
 
 // Disabling needs `Store::allow_disabling` first.
 VARVE_INLINE void set_disabled(const Component& component, Segment& segment, std::uint32_t row,

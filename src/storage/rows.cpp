@@ -157,24 +157,27 @@ VARVE_INLINE void refill_column(const Column& column, PlainRow& gap, PlainRow& f
 
 } // namespace
 
+// Destructors run before anything moves, so that they can look up the entity's other values.
 void move_rows(Page& from, Page& to, std::span<const Move> moves) noexcept {
-    move_entities(from, to, moves);
-    const std::span<const Column> targets = to.table->columns;
-    Segment* segment = &from.segment(0);
-    std::size_t target = 0;
-    for (const Column& column : from.table->columns) {
-        while (target < targets.size() && targets[target].id < column.id) {
-            ++target;
-        }
-        if (target < targets.size() && targets[target].id == column.id) {
-            move_cells(column, *segment, targets[target], to.segment(target), moves);
-            ++target;
-        } else {
+    const std::span<const Column> columns = from.table->columns;
+    for (std::size_t index = 0; from.table != to.table && index < columns.size(); ++index) {
+        const Component& component = *columns[index].component;
+        if ((!component.drops_cells || component.toggled) && !to.table->has(component)) {
             for (const Move& move : moves) {
-                vacate_cells(column, *segment, move.from, move.count);
+                vacate_cells(columns[index], from.segment(index), move.from, move.count);
             }
         }
-        ++segment;
+    }
+    move_entities(from, to, moves);
+    const std::span<const Column> targets = to.table->columns;
+    for (std::size_t index = 0, target = 0; index < columns.size(); ++index) {
+        while (target < targets.size() && targets[target].id < columns[index].id) {
+            ++target;
+        }
+        if (target < targets.size() && targets[target].id == columns[index].id) {
+            move_cells(columns[index], from.segment(index), targets[target], to.segment(target),
+                       moves);
+        }
     }
 }
 

@@ -51,6 +51,14 @@ VARVE_INLINE void erase_plain_value(SparseSet& set, Row gap) noexcept {
     set.table.pop();
 }
 
+VARVE_INLINE void prefetch_row(Row row) noexcept {
+    VARVE_PREFETCH(row.page->entities + row.index);
+    const Segment* segment = &row.page->segment(0);
+    for (const Column& column : row.page->table->columns) {
+        VARVE_PREFETCH(column.cell(*segment++, row.index));
+    }
+}
+
 // Gathers the moves between one pair of pages, to make them a column at a time.
 class RowMover {
 public:

@@ -22,6 +22,8 @@ struct Store : Lookup {
           registry(*this, allocator.bookkeeping),
           tables(*this, allocator.bookkeeping) {}
 
+    [[nodiscard]] VARVE_INLINE bool changing() const noexcept { return phase != Phase::idle; }
+
     [[nodiscard]] VARVE_INLINE Row row_at(Location at) const noexcept {
         return {page_entries[at.page()].page, at.row()};
     }

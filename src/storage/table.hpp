@@ -54,6 +54,11 @@ public:
     // The page with the last row, or the first page if there are no rows.
     [[nodiscard]] VARVE_INLINE Page* tail() const noexcept { return tail_; }
 
+    VARVE_INLINE void prefetch_tail() const noexcept {
+        VARVE_PREFETCH(tail_);
+        VARVE_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(tail_) + 64));
+    }
+
     [[nodiscard]] VARVE_INLINE Row last_row() const noexcept { return {tail_, tail_->size - 1}; }
 
     [[nodiscard]] VARVE_INLINE std::uint32_t

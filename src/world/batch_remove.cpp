@@ -55,7 +55,7 @@ void erase_from_set(Selection& selection, const Selection::Group& group) noexcep
 }
 
 std::size_t remove_selected(WorldState& world, Component& component) {
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     const std::span<Selection::Group> groups = world.selection.finish();
     std::size_t removed = 0;
     for (Selection::Group& group : groups) {
@@ -116,7 +116,7 @@ std::size_t destroy_batch(Lookup& lookup, std::span<const Entity> ids) {
         select_in_set(world, *component->set, ids);
     }
 
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     const std::size_t before = world.index.live();
     for (const Selection::Group& group : doomed.finish()) {
         if (group.table->sparse) {

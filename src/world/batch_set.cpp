@@ -14,14 +14,46 @@
 namespace varve::detail {
 namespace {
 
+// Whether the values are a span of the very component that they are to be written to. It asks the
+// component's pages or the entities, whichever are fewer.
+bool overwrites_source(const Store& store, const Component& component, const Source& source,
+                       std::span<const Entity> ids) noexcept {
+    if (source.step == 0 || component.boxed) {
+        return false;
+    }
+    const std::uint64_t first = key_of(source.data);
+    const std::uint64_t end = first + ids.size() * source.step;
+    if (ids.size() < component.listed_pages) {
+        return std::ranges::any_of(ids, [&](Entity entity) {
+            return key_of(store.read(component, entity)) - first < end - first;
+        });
+    }
+    return std::ranges::any_of(component.tables, [&](const Table* table) {
+        const std::uint32_t column = table->find_column(component);
+        return std::ranges::any_of(table->pages(), [&](Page* page) {
+            const Segment& segment = page->segment(column);
+            return key_of(segment.data) < end &&
+                   first < key_of(table->columns[column].cell(segment, page->size));
+        });
+    });
+}
+
 // The values of a batch, in a form that goes into cells without failing: plain bytes as they are,
 // and anything else constructed ahead.
 class BatchValues {
 public:
-    BatchValues(WorldState& world, Component& component, const Source& source, std::size_t count)
+    BatchValues(WorldState& world, Component& component, const Source& source,
+                std::span<const Entity> ids)
         : component_(component), source_(source) {
-        if (!component.is_tag() && !copies_bytes(component.type, source)) {
-            staging_.emplace(world.allocator.scratch, component.type, count).fill(source);
+        if (component.is_tag()) {
+            return;
+        }
+        if (!copies_bytes(component.type, source) ||
+            overwrites_source(world, component, source, ids)) {
+            const Scoped building(world.phase, Phase::building);
+            staging_.emplace(world.allocator.scratch, component.type, ids.size()).fill(source);
+        } else if (component.plain) {
+            plain_values_ = static_cast<const std::byte*>(source.data);
         }
     }
 
@@ -59,10 +91,7 @@ private:
     Component& component_;
     const Source source_;
     const std::size_t size_ = component_.cell_size;
-    const std::byte* const plain_values_ =
-        component_.plain && copies_bytes(component_.type, source_)
-            ? static_cast<const std::byte*>(source_.data)
-            : nullptr;
+    const std::byte* plain_values_ = nullptr;
     std::optional<Staging> staging_;
 };
 
@@ -101,7 +130,7 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
     }
     world.walkers.before_append(set.table);
     set.table.reserve(absent);
-    BatchValues values(world, component, source, ids.size());
+    BatchValues values(world, component, source, ids);
 
     const Column& column = set.table.columns[0];
     for (std::size_t index = 0; index < ids.size(); ++index) {
@@ -146,7 +175,7 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     if (component.boxed) {
         component.pool->reserve(moving);
     }
-    BatchValues values(world, component, source, ids.size());
+    BatchValues values(world, component, source, ids);
 
     for (std::size_t index = 0; index < ids.size(); ++index) {
         prefetch_ahead(world.entities, ids, index);
@@ -176,7 +205,7 @@ void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part) {
     if (ids.empty()) {
         return;
     }
-    Component& component = world.registry.get(*part.type);
+    Component& component = component_to_add(world, *part.type, ids);
     if (!component.type.movable) {
         fail(Errc::invalid_component, "cannot set a batch of ", component.type.name,
              ": it cannot be moved. Use emplace on each entity.");
@@ -184,7 +213,7 @@ void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part) {
     if (world.walkers.any()) {
         check_against_iterations(world, ids, component);
     }
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     if (component.set != nullptr) {
         set_in_sparse(world, ids, component, part.source);
     } else {

@@ -107,7 +107,7 @@ void* CommandBuffer::stage_object(const TypeInfo& type, const Source& source, st
     if (type.size == 0) {
         return nullptr;
     }
-    const Raised running(busy);
+    const Scoped running(busy, true);
     has_objects = true;
     if (type.movable) {
         void* const value = values.allocate(type.size, type.alignment);
@@ -127,7 +127,7 @@ void* CommandBuffer::stage_object(const TypeInfo& type, const Source& source, st
 }
 
 void CommandBuffer::truncate(std::size_t size) noexcept {
-    const Raised running(busy);
+    const Scoped running(busy, true);
     for (std::size_t index = size; has_objects && index < commands.size(); ++index) {
         if (commands[index].value != nullptr) {
             unstage(commands[index]);

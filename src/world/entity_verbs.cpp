@@ -11,20 +11,25 @@ namespace {
 // The new value is made before the old one goes, since it may throw or be made from the old one.
 VARVE_NOINLINE void rebuild_value(WorldState& world, Component& component, std::byte* cell,
                                   const Source& source) {
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     if (component.type.movable) {
         Staging staging(world.allocator.scratch, component.type, 1);
-        staging.fill(source);
+        {
+            const Scoped building(world.phase, Phase::building);
+            staging.fill(source);
+        }
         component.replace_value(cell, staging.take());
     } else {
         void* box = nullptr;
-        component.pool->reserve(1);
-        component.construct_box(reinterpret_cast<std::byte*>(&box), source, 0);
+        {
+            const Scoped building(world.phase, Phase::building);
+            component.construct_box(reinterpret_cast<std::byte*>(&box), source, 0);
+        }
         component.replace_value(cell, box);
     }
 }
 
-VARVE_INLINE void overwrite(WorldState& world, Component& component, Location at,
+VARVE_INLINE void overwrite(WorldState& world, Entity entity, Component& component, Location at,
                             const Source& source, Put mode) {
     const Cell cell = world.cell(component, at);
     const bool enables = mode != Put::assign && is_disabled(component, *cell.segment, at.row());
@@ -35,6 +40,7 @@ VARVE_INLINE void overwrite(WorldState& world, Component& component, Location at
         if (copies_bytes(component.type, source)) [[likely]] {
             copy_bytes(value_in(component, cell.address), source.data, component.type.size);
         } else if (!component.is_tag()) {
+            check_replace(world, entity, at, component);
             rebuild_value(world, component, cell.address, source);
         }
         mark_written(component, *cell.segment, at.row());
@@ -50,9 +56,7 @@ VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t col
     Component& component = *table.columns[column].component;
     world.walkers.before_append(table);
     table.reserve(1);
-    if (component.boxed) [[unlikely]] {
-        component.pool->reserve(1);
-    }
+    const Scoped building(world.phase, Phase::building);
     const Row row = table.next_row();
     Segment& segment = row.page->segment(column);
     component.construct_cell(table.columns[column].cell(segment, row.index), source);
@@ -68,7 +72,7 @@ VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Compon
         check_not_changing(world, "add a component");
         check_add(world, entity, home, component);
     }
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     if (SparseSet* const set = component.set) {
         set->records.cover(entity.index());
         append_to_set(*set, construct_in(world, set->table, 0, source), entity);
@@ -122,7 +126,7 @@ VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Compone
         check_not_changing(world, "remove a component");
         check_remove(world, entity, at, component);
     }
-    const Raised changing(world.changing);
+    const Scoped moving(world.phase, Phase::moving);
     if (component.set != nullptr) {
         erase_from_set(world, *component.set, entity, at);
     } else {
@@ -185,10 +189,10 @@ void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& sour
                                               : "assign",
                            type, entity);
     }
-    Component& component = world.registry.get(type);
+    Component& component = component_to_add(world, type, {&entity, 1});
     const Location at = Store::location_for(component, entity, home);
     if (at && (component.set != nullptr || world.holds(component, at))) {
-        overwrite(world, component, at, source, mode);
+        overwrite(world, entity, component, at, source, mode);
     } else {
         insert(world, entity, home, component, source);
     }
@@ -255,11 +259,12 @@ bool World::destroy(Entity entity) {
     if (!home) {
         return false;
     }
+    detail::prefetch_row(world.row_at(home));
     if (world.restricted()) [[unlikely]] {
         detail::check_not_changing(world, "destroy an entity");
         detail::check_destroy(world, entity, home);
     }
-    const detail::Raised changing(world.changing);
+    const detail::Scoped moving(world.phase, detail::Phase::moving);
     detail::erase_entity(world, entity, home);
     world.settle();
     return true;

@@ -42,8 +42,8 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
     if (is_one_batch(buffer.commands)) {
         return apply_as_batch(buffer);
     }
-    const Raised changing(world_.changing);
-    const Raised busy(buffer.busy);
+    const Scoped moving(world_.phase, Phase::moving);
+    const Scoped busy(buffer.busy, true);
 
     // The removals that stand for a clear depend on the world, so they last for this attempt only.
     OnExit unexpand([&buffer] {
@@ -100,7 +100,7 @@ std::size_t Playback::apply_as_batch(CommandBuffer& buffer) {
         }
     }
 
-    const Raised busy(buffer.busy);
+    const Scoped busy(buffer.busy, true);
     const std::span<const Entity> ids(batch_ids_.data(), count);
     if (first.op == Op::destroy) {
         destroy_batch(world_, ids);
@@ -227,6 +227,9 @@ VARVE_INLINE void Playback::prepare_change(const Outcome& outcome, const Change&
     if (world_.walkers.any() && !outcome.spawned) [[unlikely]] {
         const Location at = Store::location_for(component, outcome.entity, home);
         if (change.had && change.has) {
+            if (change.source != Change::no_source) {
+                check_replace(world_, outcome.entity, at, component);
+            }
             world_.walkers.before_toggle(component, at);
         } else if (change.had) {
             check_remove(world_, outcome.entity, at, component);
@@ -271,6 +274,7 @@ void Playback::forget_arrivals() noexcept {
 }
 
 void Playback::run_callbacks(std::span<const Command> commands) {
+    const Scoped building(world_.phase, Phase::building);
     for (const Command& command : commands) {
         if (command.op != Op::call) {
             continue;
@@ -386,12 +390,7 @@ VARVE_INLINE void Playback::prefetch_ahead(std::span<const Outcome> outcomes,
         return;
     }
     if (const Location home = world_.entities.find(soon.entity)) {
-        const Row row = world_.row_at(home);
-        VARVE_PREFETCH(row.page->entities + row.index);
-        const Segment* segment = &row.page->segment(0);
-        for (const Column& column : row.page->table->columns) {
-            VARVE_PREFETCH(column.cell(*segment++, row.index));
-        }
+        prefetch_row(world_.row_at(home));
     }
 }
 

@@ -8,15 +8,16 @@ namespace {
 constexpr std::string_view way_out =
     ". Record the change in a varve::Commands and apply it after the loop.";
 
+constexpr const char* walks_table = ": a query is iterating its table";
+
 const char* what_is_walked(const Component& component) noexcept {
-    return component.set != nullptr ? ": a query is iterating that sparse component"
-                                    : ": a query is iterating its table";
+    return component.set != nullptr ? ": a query is iterating that sparse component" : walks_table;
 }
 
 } // namespace
 
 void check_not_changing(const QueryHost& world, std::string_view verb) {
-    if (world.changing) {
+    if (world.changing()) {
         fail(Errc::reentered, "cannot ", verb,
              " from a constructor, destructor or callback that the world is running for another "
              "change. Record it in a separate varve::Commands and apply that afterwards.");
@@ -37,6 +38,29 @@ void check_remove(const QueryHost& world, Entity entity, Location at, const Comp
         fail(Errc::iterating, "cannot remove ", component.type.name, " from ", entity,
              what_is_walked(component), way_out);
     }
+}
+
+// Only an immovable value gets a new address when it is replaced.
+void check_replace(const QueryHost& world, Entity entity, Location at, const Component& component) {
+    if (!component.type.movable && world.walkers.pin_value(component, at) &&
+        world.walkers.pin_row(entity, at)) {
+        fail(Errc::iterating, "cannot replace the immovable ", component.type.name, " of ", entity,
+             ": a query is iterating it", way_out);
+    }
+}
+
+Component& register_to_add(QueryHost& world, const TypeInfo& type, std::span<const Entity> ids) {
+    for (const Entity entity : world.registry.find(type) == nullptr ? ids : ids.first(0)) {
+        const Location home = world.entities.find(entity);
+        if (!home) {
+            fail_dead("set", type.name, entity);
+        }
+        check_not_changing(world, "add a component");
+        if (world.walkers.pin_row(entity, home)) {
+            fail(Errc::iterating, "cannot add ", type.name, " to ", entity, walks_table, way_out);
+        }
+    }
+    return world.registry.get(type);
 }
 
 void check_destroy(const QueryHost& world, Entity entity, Location home) {

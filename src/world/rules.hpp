@@ -17,7 +17,18 @@ void check_not_changing(const QueryHost& world, std::string_view verb);
 // the row of its value.
 void check_add(const QueryHost& world, Entity entity, Location home, const Component& component);
 void check_remove(const QueryHost& world, Entity entity, Location at, const Component& component);
+void check_replace(const QueryHost& world, Entity entity, Location at, const Component& component);
 void check_destroy(const QueryHost& world, Entity entity, Location home);
+
+// The component that these entities are to be given. A call that is bound to be refused does not
+// register its type, so the type's options can still be chosen afterwards.
+Component& register_to_add(QueryHost& world, const TypeInfo& type, std::span<const Entity> ids);
+
+VARVE_INLINE Component& component_to_add(QueryHost& world, const TypeInfo& type,
+                                         std::span<const Entity> ids) {
+    const TypeSlot& slot = world.slot_for(type);
+    return slot.type == &type ? world.registry.get(type) : register_to_add(world, type, ids);
+}
 
 // Throws unless the part is one shared value, or a column with a value for each of `count` ids.
 void check_length(const Part& part, std::size_t count);

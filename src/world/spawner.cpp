@@ -49,8 +49,8 @@ Spawner::Spawner(QueryHost& world) noexcept
 
 VARVE_INLINE Entity Spawner::try_claim(const void* shape, void** cells) noexcept {
     const Recipe* const recipe = recipes_.find(key_of(shape));
-    if (recipe == nullptr || !recipe->unboxed_in_table || world_.changing || world_.walkers.any() ||
-        !world_.index.can_take_one()) [[unlikely]] {
+    if (recipe == nullptr || !recipe->unboxed_in_table || world_.changing() ||
+        world_.walkers.any() || !world_.index.can_take_one()) [[unlikely]] {
         return {};
     }
     Table& table = *recipe->table;
@@ -138,7 +138,7 @@ void Spawner::run(const Recipe& recipe, std::span<Entity> ids, std::span<const P
     if (ids.empty()) {
         return;
     }
-    const Raised changing(world_.changing);
+    const Scoped moving(world_.phase, Phase::moving);
     reserve(recipe, ids.size(), parts);
     construct(recipe, ids.size(), parts);
     commit(recipe, ids, parts);
@@ -160,6 +160,14 @@ void Spawner::reserve(const Recipe& recipe, std::size_t count, std::span<const P
         if (place.table->sparse) {
             world_.walkers.before_append(*place.table);
             place.table->reserve(count);
+        }
+    }
+}
+
+void Spawner::reserve_ids(const Recipe& recipe, std::size_t count) {
+    world_.index.reserve(count);
+    for (const Placement& place : recipe.placements) {
+        if (place.table->sparse) {
             world_.index.cover_upcoming(place.table->records, count);
         }
     }
@@ -173,10 +181,11 @@ void Spawner::construct(const Recipe& recipe, std::size_t count, std::span<const
             visit(column, column.cell(row.page->segment(place.column), row.index), share);
         });
     };
+    const Scoped building(world_.phase, Phase::building);
     std::size_t part = 0;
     std::size_t made = 0;
     OnExit undo([&] {
-        for (std::size_t done = 0; done <= part; ++done) {
+        for (std::size_t done = 0; done <= part && done < parts.size(); ++done) {
             for_each_extent(done, done < part ? count : made,
                             [](const Column& column, std::byte* cell, std::uint32_t share) {
                                 for (; share != 0; --share, cell += column.stride) {
@@ -193,6 +202,8 @@ void Spawner::construct(const Recipe& recipe, std::size_t count, std::span<const
                 });
         }
     }
+    // Ids are reserved again, because a constructor may have taken some for a command buffer.
+    reserve_ids(recipe, count);
     undo.dismiss();
 }
 

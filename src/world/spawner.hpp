@@ -46,6 +46,7 @@ private:
     Recipe recipe_for(std::span<const Part> parts, const void* shape);
     void run(const Recipe& recipe, std::span<Entity> ids, std::span<const Part> parts);
     void reserve(const Recipe& recipe, std::size_t count, std::span<const Part> parts);
+    void reserve_ids(const Recipe& recipe, std::size_t count);
     void construct(const Recipe& recipe, std::size_t count, std::span<const Part> parts);
     void commit(const Recipe& recipe, std::span<Entity> ids, std::span<const Part> parts) noexcept;
 

@@ -28,7 +28,7 @@ struct WorldState : QueryHost {
 
     // Whether a structural change has more to check than its arguments.
     [[nodiscard]] VARVE_INLINE bool restricted() const noexcept {
-        return changing || walkers.any();
+        return changing() || walkers.any();
     }
 
     // Ends a structural change. Pages wait for a later one while anything iterates.

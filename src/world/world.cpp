@@ -16,7 +16,7 @@ WorldState::WorldState(const WorldOptions& options) noexcept
 
 // A destructor may make queries or command buffers of its own, hence the second cut.
 WorldState::~WorldState() {
-    changing = true;
+    phase = Phase::building;
     tethers.cut_all();
     destroy_values();
     resources.clear();
@@ -124,7 +124,7 @@ void World::shrink() {
                      "cannot shrink the world: a query is iterating it. Shrink after the loop, "
                      "where its varve::Commands are applied.");
     }
-    const detail::Raised changing(world.changing);
+    const detail::Scoped moving(world.phase, detail::Phase::moving);
     world.index.reserve(0);
     world.spawner.release();
     world.selection.release();

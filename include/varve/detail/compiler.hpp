@@ -70,6 +70,16 @@
 #define VARVE_HAS_VECTOR_LOOP 0
 #endif
 
+// Clang before 16 cannot initialise an aggregate with parentheses, which convert where braces
+// refuse.
+#if defined(__clang__) && !defined(VARVE_STANDARD_CXX)
+#define VARVE_ALLOW_NARROWING(...)                                                             \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++11-narrowing\"") \
+        __VA_ARGS__ _Pragma("clang diagnostic pop")
+#else
+#define VARVE_ALLOW_NARROWING(...) __VA_ARGS__
+#endif
+
 #if defined(__SANITIZE_ADDRESS__)
 #define VARVE_ADDRESS_SANITIZER 1
 #elif defined(__has_feature)

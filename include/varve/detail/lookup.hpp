@@ -125,8 +125,6 @@ VARVE_INLINE void* value_in(const ComponentAccess& component, std::byte* cell) n
     return component.boxed ? *reinterpret_cast<void**>(cell) : cell;
 }
 
-void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint32_t row) noexcept;
-
 // Most writes find their block dirty already. Skipping the store then matters, because one whose
 // address is still waiting on a cache miss holds up the loads behind it.
 VARVE_INLINE void mark_block(std::uint64_t& dirty, std::uint32_t row) noexcept {
@@ -135,13 +133,12 @@ VARVE_INLINE void mark_block(std::uint64_t& dirty, std::uint32_t row) noexcept {
     }
 }
 
-VARVE_INLINE void mark_written(const ComponentAccess& component, Segment& segment,
-                               std::uint32_t row) noexcept {
-    mark_block(segment.dirty, row);
-    if (component.watched) [[unlikely]] {
-        stamp_changed(component, segment, row);
-    }
-}
+// How far a structural change has got, for the user code that it runs.
+enum class Phase : std::uint8_t {
+    idle,
+    building, // Constructors and callbacks see a whole world, but must not start another change.
+    moving,   // Moves and destructors must not run a query either.
+};
 
 struct Lookup {
     const TypeSlot* type_slots = nullptr;
@@ -150,8 +147,7 @@ struct Lookup {
     RecordView entities;
     // Advances whenever a value can change its address while its record stays the same.
     std::uint64_t address_epoch = 1;
-    // Up while a change runs user code, such as a constructor, which must not start another.
-    bool changing = false;
+    Phase phase = Phase::idle;
 
     [[nodiscard]] VARVE_INLINE const TypeSlot& slot_for(const TypeInfo& type) const noexcept {
         return type_slots[type.hash & type_mask];
@@ -200,43 +196,55 @@ struct Lookup {
         return holds(component, component.records->find(entity));
     }
 
-    // The entity's value if the caches lead straight to it, and otherwise null. All that does not
-    // depend on the entity is loaded before the first test, so that a compiler can hoist it out of
-    // the caller's loop.
-    [[nodiscard]] VARVE_INLINE Cell find_cached(const TypeInfo& type, Entity entity,
-                                                Location& at) const noexcept {
-        const TypeSlot slot = slot_for(type);
-        const ComponentAccess component = *slot.component;
-        const RecordView records = *component.records;
-        const bool direct = slot.type == &type && !component.boxed;
-        if (entity.index() / page_rows < (direct ? records.page_count : 0)) [[likely]] {
-            const Record& record = records[entity.index()];
-            at = record.location;
-            const DirectoryEntry& entry = entry_for(component, at);
+    // With a verb, these two throw where they would give null.
+    //
+    // All that does not depend on the entity is loaded before the first test, and the search is
+    // pure, so that a compiler can hoist those loads out of the caller's loop.
+    [[nodiscard]] VARVE_INLINE const void* read(const TypeInfo& type, Entity entity,
+                                                const char* verb = nullptr) const {
+        const TypeSlot& slot = slot_for(type);
+        const ComponentAccess& component = *slot.component;
+        const DirectoryEntry* const directory = component.directory;
+        const std::uint32_t mask = component.directory_mask;
+        Record* const* const pages = component.records->pages;
+        const std::uint32_t page_count = component.records->page_count;
+        const bool boxed = component.boxed;
+        const std::uint32_t direct = (slot.type == &type ? ~0U : 0U) & (boxed ? 0U : ~0U);
+        if (entity.index() / page_rows < (page_count & direct)) [[likely]] {
+            const Record& record = pages[entity.index() / page_rows][entity.index() % page_rows];
+            const Location at = record.location;
+            const DirectoryEntry& entry = directory[at.page() & mask];
             if (record.generation == entity.generation() && entry.page == at.page()) [[likely]] {
-                return cell_in(entry, at);
+                return cell_in(entry, at).address;
             }
         }
-        return {};
+        return checked(search_read(type, entity), verb, type, entity);
     }
 
-    [[nodiscard]] VARVE_INLINE const void* read(const TypeInfo& type, Entity entity) const {
-        Location at;
-        if (const Cell found = find_cached(type, entity, at); found.address != nullptr) [[likely]] {
-            return found.address;
+    [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity,
+                                           const char* verb = nullptr) {
+        const TypeSlot& slot = slot_for(type);
+        const ComponentAccess& component = *slot.component;
+        if (slot.type == &type && !component.boxed && !component.watched) [[likely]] {
+            const Location at = component.records->find(entity);
+            if (const DirectoryEntry& entry = entry_for(component, at); entry.page == at.page())
+                [[likely]] {
+                const Cell found = cell_in(entry, at);
+                VARVE_PREFETCH(found.address);
+                mark_block(found.segment->dirty, at.row());
+                return found.address;
+            }
         }
-        return search_read(type, entity);
+        return checked(search_write(type, entity), verb, type, entity);
     }
 
-    [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity) {
-        const ComponentAccess& component = *slot_for(type).component;
-        Location at;
-        if (const Cell found = find_cached(type, entity, at); found.address != nullptr) [[likely]] {
-            VARVE_PREFETCH(found.address);
-            mark_written(component, *found.segment, at.row());
-            return found.address;
+    template <class Value>
+    VARVE_INLINE Value* checked(Value* value, const char* verb, const TypeInfo& type,
+                                Entity entity) const {
+        if (value == nullptr && verb != nullptr) [[unlikely]] {
+            fail_missing(verb, type, entity);
         }
-        return search_write(type, entity);
+        return value;
     }
 
     [[nodiscard]] const void* read(const ComponentAccess& component, Entity entity) const noexcept;
@@ -250,7 +258,7 @@ struct Lookup {
     search_access(const TypeInfo& type) const;
     [[nodiscard]] VARVE_COLD VARVE_PURE const void* search_read(const TypeInfo& type,
                                                                 Entity entity) const;
-    [[nodiscard]] VARVE_COLD void* search_write(const TypeInfo& type, Entity entity);
+    [[nodiscard]] void* search_write(const TypeInfo& type, Entity entity);
     [[nodiscard]] VARVE_PURE Cell search_cell(const ComponentAccess& component,
                                               Location at) const noexcept;
 };

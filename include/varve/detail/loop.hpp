@@ -14,23 +14,17 @@
 
 namespace varve::detail {
 
-template <class Field>
-VARVE_INLINE void prefetch_column(const void* column, std::size_t rows) noexcept {
-    constexpr std::size_t line = 64;
-    constexpr std::size_t most = 32 * line;
-    if constexpr (!is_tag<typename Field::Type> && !Field::optional) {
-        const std::size_t bytes = rows * sizeof(typename Field::Type);
-        for (std::size_t at = 0; at < (bytes < most ? bytes : most); at += line) {
-            VARVE_PREFETCH(static_cast<const char*>(column) + at);
+// Starts on the columns of the run after next. The CPU's own prefetcher takes over from there.
+template <std::size_t FieldCount>
+VARVE_INLINE void prefetch_ahead(const Runs& runs, std::size_t run) noexcept {
+    if (runs.far_apart && run + 2 < runs.size) {
+        for (std::size_t field = 0; field != FieldCount; ++field) {
+            const auto start =
+                reinterpret_cast<std::uintptr_t>(runs.columns[(run + 2) * FieldCount + field]);
+            for (std::size_t line = 0; line < 4; ++line) {
+                VARVE_PREFETCH(reinterpret_cast<const void*>(start + 64 * line));
+            }
         }
-    }
-}
-
-template <class... Fields>
-VARVE_INLINE void prefetch_run(const Runs& runs, std::size_t run) noexcept {
-    if (runs.far_apart && run < runs.size) {
-        [[maybe_unused]] void* const* column = runs.columns + run * sizeof...(Fields);
-        (prefetch_column<Fields>(*column++, runs.counts[run]), ...);
     }
 }
 
@@ -62,7 +56,7 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
             if constexpr (!SingleRows) {
-                prefetch_run<Fields...>(local, run + 1);
+                prefetch_ahead<sizeof...(I)>(local, run);
             }
             rows(callback, local.entities[run], SingleRows ? 1 : local.counts[run],
                  static_cast<typename Fields::Type*>(columns[I])...);
@@ -88,7 +82,7 @@ struct SpanLoop<F, List<Fields...>, std::index_sequence<I...>> {
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
             if constexpr (!SingleRows) {
-                prefetch_run<Fields...>(local, run + 1);
+                prefetch_ahead<sizeof...(I)>(local, run);
             }
             [[maybe_unused]] const std::size_t count = SingleRows ? 1 : local.counts[run];
             if constexpr (takes_entities) {

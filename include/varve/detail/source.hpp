@@ -40,7 +40,7 @@ struct Parts {
 
 template <class T>
 VARVE_INLINE const void* address_of(const T& value) noexcept {
-    return &reinterpret_cast<const char&>(value);
+    return const_cast<const char*>(&reinterpret_cast<const volatile char&>(value));
 }
 
 // `Reference` is `const T&` to copy or `T&&` to move.
@@ -71,7 +71,7 @@ VARVE_INLINE void construct_at(void* to, Args&&... args) {
     if constexpr (std::is_constructible_v<T, Args...>) {
         ::new (to) T(std::forward<Args>(args)...);
     } else {
-        ::new (to) T{std::forward<Args>(args)...};
+        VARVE_ALLOW_NARROWING(::new (to) T{std::forward<Args>(args)...};)
     }
 }
 
@@ -87,7 +87,7 @@ VARVE_INLINE Source default_source() noexcept {
                   "this component has no default value: give one");
     if constexpr (!is_tag<T> && is_plain<T> && std::is_trivially_default_constructible_v<T> &&
                   sizeof(T) <= 256) {
-        static constexpr T blank = T();
+        static const T blank = T();
         return {address_of(blank)};
     } else {
         return {};
@@ -177,14 +177,19 @@ void drain(Generator& next, Take take) {
             if (!item) {
                 return;
             }
-            auto& [entity, value] = *item;
-            take(entity, std::move(value));
+            auto&& [entity, value] = *item;
+            // An optional owns its pair, but a pointer leads to one of the caller's.
+            if constexpr (requires { item.has_value(); }) {
+                take(entity, std::forward<decltype(value)>(value));
+            } else {
+                take(entity, value);
+            }
         } else {
             auto& [entity, value] = item;
             if (!entity) {
                 return;
             }
-            take(entity, std::move(value));
+            take(entity, std::forward<decltype(value)>(value));
         }
     }
 }

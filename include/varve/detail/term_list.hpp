@@ -14,6 +14,19 @@
 
 namespace varve::detail {
 
+template <class T>
+inline constexpr bool is_term<Optional<T>> = true;
+template <class... Ts>
+inline constexpr bool is_term<With<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_term<Without<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_term<AnyOf<Ts...>> = true;
+template <class T>
+inline constexpr bool is_term<Changed<T>> = true;
+template <class T>
+inline constexpr bool is_term<Added<T>> = true;
+
 struct TermSpec {
     const TypeInfo* type = nullptr;
     Use use = Use::read;

@@ -129,6 +129,9 @@ template <class T>
 inline constexpr bool is_archetype = false;
 
 template <class T>
+inline constexpr bool is_term = false;
+
+template <class T>
 constexpr bool check_component() noexcept {
     static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>,
                   "a pointer or an array cannot be a component: wrap it in a struct");
@@ -140,6 +143,10 @@ constexpr bool check_component() noexcept {
                   "spawn_columns or set_batch if it holds one value for each entity");
     static_assert(!is_one_of<T, Entity, ComponentId, ComponentValue, ComponentColumn>,
                   "Varve's own id types cannot be components: wrap the id in a struct");
+    static_assert(
+        !is_term<T>,
+        "a query term is not a component: terms cannot be nested or const, so give each one "
+        "to the query directly");
     static_assert(!is_archetype<T>,
                   "an Archetype is a list of components, not a component: use it with "
                   "spawn_batch, spawn_columns, allocate or With");

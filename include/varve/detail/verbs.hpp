@@ -77,14 +77,6 @@ T& required_resource(T* value) {
     return *value;
 }
 
-template <class T>
-VARVE_INLINE T& required(T* value, const Lookup& world, const char* verb, Entity entity) {
-    if (value == nullptr) [[unlikely]] {
-        world.fail_missing(verb, component_type<T>(), entity);
-    }
-    return *value;
-}
-
 template <class Value, class T = std::remove_cvref_t<Value>>
 inline constexpr bool stores_without_fail = is_tag<T> || std::is_nothrow_constructible_v<T, Value>;
 
@@ -96,9 +88,9 @@ VARVE_INLINE void store(Lookup& world, void* cell, Value&& value) noexcept {
     } else if constexpr (std::is_trivially_constructible_v<T, Value>) {
         ::new (cell) T(static_cast<Value&&>(value));
     } else {
-        world.changing = true;
+        world.phase = Phase::moving;
         ::new (cell) T(static_cast<Value&&>(value));
-        world.changing = false;
+        world.phase = Phase::idle;
     }
 }
 

@@ -73,6 +73,7 @@ struct Window {
     std::size_t first = 0;
     std::size_t count = all;
     std::int64_t group = 0;
+    std::uint64_t parent = 0; // If not zero, the rows are among those of this open iteration.
     bool one_group = false;
     bool partial = false;
 };
@@ -98,7 +99,22 @@ public:
     [[nodiscard]] QueryCore slice(std::size_t first, std::size_t count) const;
     [[nodiscard]] QueryCore group(std::int64_t key) const;
 
+    // Calls `visit(key, QueryCore rows)` for each group.
+    template <class Visit>
+    void each_group(Visit visit) const {
+        QueryCore rows = *this;
+        Runs& runs = open_groups();
+        const Walk walk(runs);
+        for (std::int64_t key = 0; next_group(runs, rows.window_, key);) {
+            visit(key, rows);
+        }
+    }
+
 private:
+    void check_grouped() const;
+    [[nodiscard]] Runs& open_groups() const;
+    static bool next_group(Runs& runs, Window& rows, std::int64_t& key) noexcept;
+
     Tether state_;
     Window window_;
 };

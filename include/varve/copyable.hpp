@@ -14,6 +14,26 @@ namespace varve::detail {
 template <class T, class... Open>
 constexpr bool deeply_copyable();
 
+// The type of `copyable<T>` until a user specialises it, which is how the search tells the two
+// apart.
+template <class T>
+struct Inferred {
+    constexpr operator bool() const { return deeply_copyable<T>(); }
+};
+
+} // namespace varve::detail
+
+namespace varve {
+
+/// Whether Varve may copy a `T`. Specialise it as a false `bool` for a class whose copy constructor
+/// is declared but does not compile, such as one with a private vector of `unique_ptr`.
+template <class T>
+inline constexpr auto copyable = detail::Inferred<T>{};
+
+} // namespace varve
+
+namespace varve::detail {
+
 struct AnyField {
     template <class T>
     operator T() const;
@@ -41,18 +61,29 @@ constexpr bool accepts_fields(std::index_sequence<I...> /*unused*/) {
     return requires { T{Repeat<Field, I>{}...}; };
 }
 
-inline constexpr std::size_t max_examined_fields = 64;
+// An array counts as one initialiser for each element.
+inline constexpr std::size_t most_required_fields = 64;
+inline constexpr std::size_t most_fields = 4096;
 
-// Tests the longest list of initialisers that the aggregate takes.
+// The longest list of initialisers that the aggregate takes, given that it takes `Count`.
+template <class T, std::size_t Count, std::size_t Step = 1>
+constexpr std::size_t count_fields() {
+    if constexpr (Count + Step <= most_fields &&
+                  accepts_fields<T, AnyField>(std::make_index_sequence<Count + Step>{})) {
+        return count_fields<T, Count + Step, 2 * Step>();
+    } else if constexpr (Step > 1) {
+        return count_fields<T, Count>();
+    } else {
+        return Count;
+    }
+}
+
 template <class T, class Field, std::size_t Count = 1>
 constexpr bool fields_are_copyable() {
-    using Fields = std::make_index_sequence<Count>;
-    if constexpr (!std::is_aggregate_v<T> || Count > max_examined_fields) {
+    if constexpr (!std::is_aggregate_v<T> || Count > most_required_fields) {
         return true;
-    } else if constexpr (accepts_fields<T, AnyField>(Fields{}) &&
-                         (Count == max_examined_fields ||
-                          !accepts_fields<T, AnyField>(std::make_index_sequence<Count + 1>{}))) {
-        return accepts_fields<T, Field>(Fields{});
+    } else if constexpr (accepts_fields<T, AnyField>(std::make_index_sequence<Count>{})) {
+        return accepts_fields<T, Field>(std::make_index_sequence<count_fields<T, Count>()>{});
     } else {
         return fields_are_copyable<T, Field, Count + 1>();
     }
@@ -81,7 +112,9 @@ inline constexpr bool arguments_are_copyable<Wrapper<Arguments...>, Open...> =
 
 template <class T, class... Open>
 constexpr bool deeply_copyable() {
-    if constexpr (is_one_of<T, Open...> || !std::is_class_v<T>) {
+    if constexpr (std::is_same_v<decltype(copyable<T>), const bool>) {
+        return copyable<T>;
+    } else if constexpr (is_one_of<T, Open...> || !std::is_class_v<T>) {
         return true;
     } else if constexpr (!std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>) {
         return std::is_copy_constructible_v<T>;
