@@ -58,6 +58,9 @@ struct ComponentOptions {
     /// Unique in the world. Empty stands for the compiler's spelling of the type.
     std::string_view name{};
     Storage storage = Storage::table;
+    /// Leaves the component, and a resource of the type, out of snapshots and hashes. So that it
+    /// cannot affect row order, it is kept outside the entity's table, as a sparse one is.
+    bool transient = false;
 };
 
 /// How the values of a run-time component are made and unmade. Plain data needs none of these.
@@ -73,6 +76,9 @@ struct Lifecycle {
     void (*relocate)(void* to, void* from, void* context) = nullptr;
     void (*destroy)(void* value, void* context) = nullptr;
     void* context = nullptr;
+    /// For `state_hash` and `diff`. Null takes all the bytes, or forbids hashing if `copy`,
+    /// `relocate` or `destroy` is set.
+    std::uint64_t (*hash)(const void* value, void* context) = nullptr;
 };
 
 /// A component type as known at run time.
@@ -84,6 +90,8 @@ struct ComponentInfo {
     std::size_t alignment = 1;
     Storage storage = Storage::table;
     Lifecycle lifecycle{};
+    /// See `ComponentOptions::transient`.
+    bool transient = false;
 };
 
 /// A component with a pointer to one value of it. As an argument, null asks for a default value.

@@ -18,6 +18,9 @@ enum class Errc : std::uint8_t {
     limit_reached,     ///< See <varve/limits.hpp>. Without exceptions, also out of memory.
     detached,          ///< A query or command buffer has no world.
     no_value,          ///< `error()` of a `Result` that holds none.
+    incompatible,      ///< A snapshot's types do not agree with the world's.
+    pending_commands,  ///< A restore while a command buffer is not empty.
+    missing_tick,      ///< A `History` does not hold the tick, or could hold none.
     corrupt,           ///< `validate` found a broken invariant.
 };
 

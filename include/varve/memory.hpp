@@ -27,6 +27,7 @@ struct MemoryReport {
     MemoryUse queries{};     ///< Cached queries.
     MemoryUse commands{};    ///< Command buffers.
     MemoryUse bookkeeping{}; ///< Descriptions of types and tables, and the world itself.
+    MemoryUse history{};     ///< Snapshots that are still alive, and the change tracker.
     MemoryUse scratch{};     ///< Working space kept between calls; none of it counts as used.
 
     /// Taken from the system but not handed to any part. Zero with a custom memory resource.

@@ -37,8 +37,9 @@ enum class Loop : std::uint8_t {
 };
 
 struct WorldOptions {
-    /// Supplies every byte of the world, its queries and its command buffers, and must outlive
-    /// it. Calls are never concurrent. Null picks the built-in allocator, which uses huge pages.
+    /// Supplies every byte of the world, its queries, command buffers and snapshots, and must
+    /// outlive them. Calls are never concurrent. Null picks the built-in allocator, which uses huge
+    /// pages.
     std::pmr::memory_resource* memory = nullptr;
     Loop loop = Loop::vector;
 };
@@ -110,7 +111,8 @@ public:
         return *static_cast<const T*>(state_->read(detail::component_type<T>(), entity, "get"));
     }
 
-    /// Marks the value changed. Writes are tracked until the next `Changed` query; then ask again.
+    /// Marks the value changed. Writes are tracked until the next snapshot, restore, hash or
+    /// `Changed` query; then ask again.
     template <class T>
     VARVE_INLINE T* try_get_mut(Entity entity) {
         return static_cast<T*>(state_->write(detail::component_type<T>(), entity));
@@ -275,18 +277,18 @@ public:
     /// pointer for an optional one, after an optional `Entity`.
     template <class... Filters, class F>
     void each(F&& callback) {
-        each_of<World, Filters...>(terms_of<F>(), callback);
+        each_of<World, Filters...>(detail::terms_of_callback<F>(), callback);
     }
 
     template <class... Filters, class F>
     void each(F&& callback) const {
-        each_of<const World, Filters...>(terms_of<F>(), callback);
+        each_of<const World, Filters...>(detail::terms_of_callback<F>(), callback);
     }
 
     /// The number of matches of an uncached query.
     template <class... Terms>
     [[nodiscard]] std::size_t count() const {
-        return detail::count_uncached(*state_, uncached<Terms...>());
+        return detail::count_uncached(*state_, detail::uncached_terms<Terms...>());
     }
 
     // Resources: one value of a type, outside any entity. It keeps its address until removed.
@@ -409,21 +411,6 @@ public:
 private:
     friend struct detail::WorldAccess;
 
-    template <class F>
-    static auto terms_of() noexcept {
-        static_assert(detail::HasSignature<F>,
-                      "World::each reads its terms from the callback, so spell out the parameter "
-                      "types or use World::query");
-        return detail::TermsOfCallback<F>{};
-    }
-
-    template <class... Terms>
-    static std::span<const detail::TermSpec> uncached() noexcept {
-        static_assert(!detail::term_list<Terms...>.uses(Use::changed, Use::added),
-                      "Changed and Added need a query that is kept: use World::query");
-        return detail::term_list<Terms...>;
-    }
-
     template <class Self, class... Filters, class... Terms, class F>
     void each_of(detail::List<Terms...> /*terms*/, F& callback) const {
         static_assert(detail::size_of(detail::FieldsOf<Filters...>{}) == 0,
@@ -432,7 +419,8 @@ private:
                           !detail::term_list<Terms...>.uses(Use::write, Use::optional_write),
                       "a const world gives only const components");
         detail::run_loop<detail::RowLoop<F, detail::FieldsOf<Terms...>>>(
-            detail::open_uncached(*state_, uncached<Terms..., Filters...>()), callback);
+            detail::open_uncached(*state_, detail::uncached_terms<Terms..., Filters...>()),
+            callback);
     }
 
     void close() noexcept;

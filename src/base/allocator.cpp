@@ -13,7 +13,31 @@ namespace {
 #endif
 }
 
+std::pmr::memory_resource& upstream(std::pmr::memory_resource* custom) noexcept {
+    return custom != nullptr ? *custom : *std::pmr::new_delete_resource();
+}
+
+// Snapshots free memory from any thread, even after their world is gone, so the lock that keeps
+// calls to a user's resource apart belongs to no world.
+std::mutex& mutex_for(const std::pmr::memory_resource* resource) noexcept {
+    static std::mutex stripes[32];
+    return stripes[mix(reinterpret_cast<std::uintptr_t>(resource)) % std::size(stripes)];
+}
+
 } // namespace
+
+Allocator::Allocator(std::pmr::memory_resource* custom) noexcept
+    : custom_(custom), mutex_(custom != nullptr ? mutex_for(custom) : own_mutex_) {}
+
+void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size) {
+    const std::lock_guard lock(mutex_for(custom));
+    return upstream(custom).allocate(size);
+}
+
+void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size) noexcept {
+    const std::lock_guard lock(mutex_for(custom));
+    upstream(custom).deallocate(memory, size);
+}
 
 void* Account::allocate_page(std::size_t size, std::size_t alignment) {
     if (allocator_.custom_ != nullptr) {
@@ -47,14 +71,14 @@ std::size_t Account::held() const noexcept {
 
 void* Account::do_allocate(std::size_t size, std::size_t alignment) {
     const std::lock_guard lock(allocator_.mutex_);
-    void* const memory = allocator_.upstream().allocate(size, alignment);
+    void* const memory = upstream(allocator_.custom_).allocate(size, alignment);
     held_ += size;
     return memory;
 }
 
 void Account::do_deallocate(void* memory, std::size_t size, std::size_t alignment) {
     const std::lock_guard lock(allocator_.mutex_);
-    allocator_.upstream().deallocate(memory, size, alignment);
+    upstream(allocator_.custom_).deallocate(memory, size, alignment);
     held_ -= size;
 }
 

@@ -60,16 +60,18 @@ private:
 // the ordinary heap.
 class Allocator {
 public:
-    explicit Allocator(std::pmr::memory_resource* custom) noexcept : custom_(custom) {}
+    explicit Allocator(std::pmr::memory_resource* custom) noexcept;
 
-    // Where the world's own state, this object included, is to be allocated.
-    static std::pmr::memory_resource& upstream_for(std::pmr::memory_resource* custom) noexcept {
-        return custom != nullptr ? *custom : *std::pmr::new_delete_resource();
-    }
+    // Another allocator on the same memory resource, which may outlive this one.
+    struct Sibling {
+        const Allocator& of;
+    };
 
-    [[nodiscard]] std::pmr::memory_resource& upstream() const noexcept {
-        return upstream_for(custom_);
-    }
+    explicit Allocator(Sibling sibling) noexcept
+        : custom_(sibling.of.custom_),
+          mutex_(custom_ != nullptr ? sibling.of.mutex_ : own_mutex_) {}
+
+    [[nodiscard]] std::pmr::memory_resource* custom() const noexcept { return custom_; }
 
     void trim() noexcept;
 
@@ -85,16 +87,29 @@ public:
     Account queries{*this};
     Account commands{*this};
     Account bookkeeping{*this};
+    Account history{*this};
     Account scratch{*this};
 
 private:
     friend class Account;
 
     std::pmr::memory_resource* custom_;
-    mutable std::mutex mutex_;
+    std::mutex own_mutex_;
+    std::mutex& mutex_;
     std::size_t page_bytes_ = 0;
     PageHeap heap_;
 };
+
+// The memory of an object that has an Allocator as its member `allocator`, and so cannot use it.
+void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size);
+void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size) noexcept;
+
+template <class Owner>
+void dispose_owner(Owner* owner) noexcept {
+    std::pmr::memory_resource* const custom = owner->allocator.custom();
+    owner->~Owner();
+    deallocate_owner(custom, owner, sizeof(Owner));
+}
 
 template <class T>
 using Vector = std::pmr::vector<T>;

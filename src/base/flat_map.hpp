@@ -22,6 +22,7 @@ public:
     explicit FlatMap(Account& account) noexcept : slots_(&account) {}
 
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return slots_.capacity() * sizeof(Slot); }
 
     template <class Accept>
     [[nodiscard]] VARVE_INLINE const Value* find(std::uint64_t key, Accept accept) const {

@@ -20,6 +20,9 @@ public:
     // Destroys the object and frees its memory.
     virtual void dispose() noexcept = 0;
 
+    // Whether it holds changes that are still to be made.
+    [[nodiscard]] virtual bool pending() const noexcept { return false; }
+
 protected:
     explicit Tethered(Tethers& owner) noexcept : owner_(owner) {}
     ~Tethered() = default;
@@ -37,6 +40,7 @@ public:
     explicit Tethers(std::mutex& mutex) noexcept : mutex_(mutex) {}
 
     void cut_all() noexcept;
+    [[nodiscard]] bool any_pending() const noexcept;
 
 private:
     friend class Tether;

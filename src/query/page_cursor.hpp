@@ -92,7 +92,7 @@ private:
             // Each table is a cache miss, and its page another.
             if (index + 2 * distance < end) {
                 VARVE_PREFETCH(tables[index + 2 * distance]);
-                tables[index + distance]->prefetch_tail();
+                prefetch_header(tables[index + distance]->tail());
             }
             if (const std::uint32_t size = tables[index]->size(); size != 0) {
                 Page& page = *tables[index]->tail();

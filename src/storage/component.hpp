@@ -100,6 +100,7 @@ struct Component : ComponentAccess {
     std::size_t listed_rows = 0;    // Their capacities.
 
     ComponentId public_id;
+    bool transient = false;
     bool named = false; // The user chose the name.
 
     // Working space for the one structural change in progress.

@@ -117,7 +117,30 @@ void EntityIndex::abandon(HeldIds* ids) noexcept {
     abandoned_.store(ids);
 }
 
+void EntityIndex::restore(std::size_t high_water, std::size_t live) noexcept {
+    const std::size_t before = std::exchange(next_, std::max(next_, high_water));
+    for (std::size_t slot = before; slot < next_; slot = (slot | (block_rows - 1)) + 1) {
+        restore_block(narrow(slot / block_rows * block_rows));
+    }
+    live_ = live;
+}
+
+void EntityIndex::restore_block(std::uint32_t first_slot) noexcept {
+    if (first_slot >= next_) {
+        return;
+    }
+    const Record* const block = &records.view()[first_slot];
+    Word free = 0;
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        free |= Word{!block[at].location && block[at].generation != last_generation} << at;
+    }
+    free_.assign({first_slot, free & low_bits(next_ - first_slot)});
+}
+
 void EntityIndex::cover(std::size_t slots) {
+    if (slots > limit_) {
+        fail_full();
+    }
     while (capacity_ < slots) {
         records.cover(narrow(free_.page_count()) * page_rows);
         free_.add_page();

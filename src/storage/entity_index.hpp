@@ -101,10 +101,15 @@ public:
     // are buried only by the next `reserve`.
     void abandon(HeldIds* ids) noexcept;
 
+    // For a restore, which writes the records itself. The high-water mark never falls, as a slot
+    // that was never used behaves the same on either side of it.
+    void cover(std::size_t slots);
+    void restore(std::size_t high_water, std::size_t live) noexcept;
+    void restore_block(std::uint32_t first_slot) noexcept;
+
     Records records;
 
 private:
-    void cover(std::size_t slots);
     bool reuse_abandoned(Entity& entity) noexcept;
     void drop_first_abandoned() noexcept;
     [[noreturn]] void fail_full() const;

@@ -53,6 +53,18 @@ bool FreeSlots::consistent() const noexcept {
     return count == size_;
 }
 
+void FreeSlots::assign(Group group) noexcept {
+    const std::uint32_t page_index = group.first / page_rows;
+    Bits& page = *pages_[page_index];
+    size_ -= count_bits(std::exchange(page.words[group.first / 64 % 64], 0));
+    page.filled_words &= ~bit(group.first / 64);
+    if (group.slots != 0) {
+        insert(group, count_bits(group.slots));
+    } else if (page.filled_words == 0) {
+        filled_pages_[page_index / 64] &= ~bit(page_index);
+    }
+}
+
 void FreeSlots::add_page() {
     make_room(pages_, pages_.size() + 1);
     filled_pages_.resize(pages_.size() / 64 + 1);

@@ -39,6 +39,9 @@ public:
 
     void add_page();
 
+    // Makes these the only free ones of their 64 slots.
+    void assign(Group group) noexcept;
+
     // `count` is the number of slots in the group.
     VARVE_INLINE void insert(Group group, std::uint32_t count) noexcept {
         const std::uint32_t page_index = group.first / page_rows;

@@ -59,6 +59,7 @@ struct Page {
     // Blocks that a row came or moved into, which dirties every column. Rows that left the end
     // show in `size` alone.
     Word dirty = 0;
+    std::uint64_t serial = 0; // Unlike the id, it is never reused.
     std::uint32_t id = 0;
     std::uint32_t first_row = 0; // In the table.
 
@@ -70,6 +71,12 @@ struct Page {
         return {id * page_rows + row};
     }
 };
+
+// Fetches a page's header and first segments. The page may be null.
+VARVE_INLINE void prefetch_header(const Page* page) noexcept {
+    VARVE_PREFETCH(page);
+    VARVE_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(page) + 64));
+}
 
 struct Row {
     Page* page = nullptr;

@@ -22,13 +22,30 @@ PageStore::PageStore(Allocator& allocator, Lookup& lookup) noexcept
 }
 
 Page* PageStore::create(Table& table, std::uint32_t first_row, std::uint32_t capacity) {
-    reserve_id();
+    if (free_ids_.empty()) {
+        reserve_ids(std::max<std::size_t>(entries_.size(), 1) + 1);
+    }
+    Page* const page = allocate(table, first_row, capacity);
+    std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    install(*page, free_ids_.back());
+    free_ids_.pop_back();
+    return page;
+}
+
+void PageStore::destroy(Page& page) noexcept {
+    uninstall(page);
+    free_ids_.push_back(page.id);
+    std::push_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    deallocate(page);
+}
+
+Page* PageStore::allocate(Table& table, std::uint32_t first_row, std::uint32_t capacity) {
     const PageLayout layout = lay_out(table, capacity, nullptr);
     auto* const page = ::new (account_of(table).allocate_page(layout.size, layout.alignment))
         Page{.capacity = capacity, .table = &table, .first_row = first_row};
     lay_out(table, capacity, page);
 
-    OnExit undo([&] { free_memory(*page); });
+    OnExit undo([&] { deallocate(*page); });
     for (std::size_t column = 0; table.marked && column < table.columns.size(); ++column) {
         const Component& component = *table.columns[column].component;
         if (component.marked) {
@@ -41,26 +58,51 @@ Page* PageStore::create(Table& table, std::uint32_t first_row, std::uint32_t cap
         }
     }
     undo.dismiss();
-
-    std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
-    page->id = free_ids_.back();
-    free_ids_.pop_back();
-    entries_[page->id] = {&table.signature, page};
-    for (std::uint32_t column = 0; column < table.columns.size(); ++column) {
-        list_column(*page, column);
-    }
     return page;
 }
 
-void PageStore::destroy(Page& page) noexcept {
+void PageStore::reserve_ids(std::size_t end) {
+    if (end > limit_ + 1) {
+        fail(Errc::limit_reached, "the world has reached its limit of ", limit_,
+             " pages. Call shrink to drop empty tables, or make rarely shared components sparse.");
+    }
+    make_room(free_ids_, end);
+    make_room(entries_, end);
+    while (entries_.size() < end) {
+        // An id above all the others can go last in the heap.
+        if (!entries_.empty()) {
+            free_ids_.push_back(narrow(entries_.size()));
+        }
+        entries_.push_back(no_entry);
+    }
+    lookup_.page_entries = entries_.empty() ? &no_entry : entries_.data();
+}
+
+void PageStore::install(Page& page, std::uint32_t id) noexcept {
+    page.id = id;
+    page.serial = ++epoch_;
+    entries_[id] = {&page.table->signature, &page};
+    for (std::uint32_t column = 0; column < page.table->columns.size(); ++column) {
+        list_column(page, column);
+    }
+}
+
+void PageStore::uninstall(Page& page) noexcept {
     for (std::uint32_t column = 0; column < page.table->columns.size(); ++column) {
         unlist_column(page, column);
     }
     entries_[page.id] = no_entry;
-    free_ids_.push_back(page.id);
-    std::push_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    ++epoch_;
     ++lookup_.address_epoch;
-    free_memory(page);
+}
+
+void PageStore::find_free_ids() noexcept {
+    free_ids_.clear();
+    for (std::uint32_t id = 1; id < entries_.size(); ++id) {
+        if (entries_[id].page == nullptr) {
+            free_ids_.push_back(id);
+        }
+    }
 }
 
 // If memory runs out part-way, the marks already made stay unused until the next attempt.
@@ -98,22 +140,6 @@ void PageStore::for_each_segment(const Component& component, Visit visit) {
     }
 }
 
-void PageStore::reserve_id() {
-    if (!free_ids_.empty()) {
-        return;
-    }
-    const std::size_t id = std::max<std::size_t>(entries_.size(), 1);
-    if (id > limit_) {
-        fail(Errc::limit_reached, "the world has reached its limit of ", limit_,
-             " pages. Call shrink to drop empty tables, or make rarely shared components sparse.");
-    }
-    make_room(free_ids_, id);
-    make_room(entries_, id + 1);
-    entries_.resize(id + 1, no_entry);
-    lookup_.page_entries = entries_.data();
-    free_ids_.push_back(narrow(id));
-}
-
 Account& PageStore::account_of(const Table& table) noexcept {
     return table.sparse ? allocator_.sparse : allocator_.tables;
 }
@@ -142,7 +168,7 @@ void PageStore::free_stamps(Page& page, Segment& segment, Event event) noexcept 
     }
 }
 
-void PageStore::free_memory(Page& page) noexcept {
+void PageStore::deallocate(Page& page) noexcept {
     const Table& table = *page.table;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
         Segment& segment = page.segment(column);

@@ -60,7 +60,7 @@ public:
     void drop_unused_pages() noexcept;
 
     // For each page, the blocks of 64 slots that were written.
-    [[nodiscard]] const Vector<Word>& dirty() const noexcept { return dirty_; }
+    [[nodiscard]] std::span<Word> dirty() noexcept { return dirty_; }
 
 private:
     static const Record* blank_page() noexcept;

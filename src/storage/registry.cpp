@@ -43,8 +43,7 @@ Component* Registry::find(std::string_view name) const {
         return component->name == name && std::exchange(found, component) != nullptr;
     };
     if (by_name_.find(name_key(name), is_second) != nullptr) {
-        fail(Errc::invalid_component, "several component types are named ", name,
-             ". Give each a name of its own with world.component<T>({.name = ...}).");
+        fail_shared_name(name);
     }
     return found;
 }
@@ -53,15 +52,15 @@ Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) 
     const ComponentOptions wanted = options != nullptr ? *options : ComponentOptions{};
     Component* component = search(type);
     if (component != nullptr && options != nullptr &&
-        (component->storage != wanted.storage ||
+        (component->storage != wanted.storage || component->transient != wanted.transient ||
          (!wanted.name.empty() && component->name != wanted.name))) {
-        fail(Errc::invalid_component, "cannot change the name or storage of ", component->type.name,
+        fail(Errc::invalid_component, "cannot change the options of ", component->type.name,
              ": it is already registered. Call world.component before the type's first use.");
     }
     if (type.described == nullptr && !types_.lists(type)) {
         reserve_type_slot();
         if (component == nullptr) {
-            component = &create(type, wanted.name, wanted.storage);
+            component = &create(type, wanted);
         }
         types_.insert(type, *component);
     }
@@ -72,35 +71,31 @@ Component& Registry::add(const ComponentInfo& info) {
     const TypeInfo type = describe(info);
     if (Component* existing = find(info.name)) {
         if (existing->type.module != nullptr || existing->storage != info.storage ||
-            !same_description(existing->type, type)) {
+            existing->transient != info.transient || !same_description(existing->type, type)) {
             fail_name_taken(info.name);
         }
         return *existing;
     }
-    return create(type, info.name, info.storage);
+    return create(type, {info.name, info.storage, info.transient});
 }
 
-void Registry::fail_unknown(ComponentId id) {
-    if (!id) {
-        fail(Errc::invalid_component, "the component id is null. Get one from world.component.");
-    }
-    fail(Errc::invalid_component, "component id ", id.index(),
-         " is from another world. Ids are local: ask this world for its own.");
+bool Registry::is_taken(std::string_view name, bool named) const {
+    const auto clashes = [&](const Component* other) {
+        return other->name == name && (named || other->named);
+    };
+    return by_name_.find(name_key(name), clashes) != nullptr;
 }
 
 Component* Registry::search(const TypeInfo& type) const {
     return writable(type.described != nullptr ? type.described : types_.find(type));
 }
 
-// An empty `name` stands for the type's own, which may repeat: distinct types can be spelled alike.
-Component& Registry::create(const TypeInfo& type, std::string_view name, Storage storage) {
-    check_options(type, name, storage);
-    const bool named = !name.empty();
-    name = named ? name : type.name;
-    const auto clashes = [&](const Component* other) {
-        return other->name == name && (named || other->named);
-    };
-    if (by_name_.find(name_key(name), clashes) != nullptr) {
+// An empty name stands for the type's own, which may repeat: distinct types can be spelled alike.
+Component& Registry::create(const TypeInfo& type, const ComponentOptions& options) {
+    check_options(type, options.name, options.storage);
+    const bool named = !options.name.empty();
+    const std::string_view name = named ? options.name : type.name;
+    if (is_taken(name, named)) {
         fail_name_taken(name);
     }
     if (all_.size() == limits::components) {
@@ -117,7 +112,8 @@ Component& Registry::create(const TypeInfo& type, std::string_view name, Storage
     component->public_id = {component->id, static_cast<std::uint32_t>(hash_name(name))};
     component->type.described = component;
     component->named = named;
-    component->storage = storage;
+    component->storage = options.storage;
+    component->transient = options.transient;
     give_storage(*component);
     undo.dismiss();
 
@@ -143,7 +139,7 @@ void Registry::give_storage(Component& component) {
         component.pool =
             account_.create<BoxPool>(store_.allocator.stable, type.size, type.alignment);
     }
-    if (component.storage == Storage::sparse) {
+    if (component.storage == Storage::sparse || component.transient) {
         component.tables.reserve(1);
         component.table_count = 1;
         component.set = account_.create<SparseSet>(store_, store_.allocator.sparse, component);

@@ -8,6 +8,7 @@
 #include "base/allocator.hpp"
 #include "base/flat_map.hpp"
 #include "storage/component.hpp"
+#include "type/description.hpp"
 #include "type/type_map.hpp"
 
 namespace varve::detail {
@@ -34,10 +35,13 @@ public:
 
     [[nodiscard]] Component* find(std::string_view name) const;
 
+    // Whether a new type could not have this name. Only default names may repeat.
+    [[nodiscard]] bool is_taken(std::string_view name, bool named) const;
+
     // Throws for an id that is null or from another world.
     [[nodiscard]] VARVE_INLINE Component& at(ComponentId id) const {
         if (id.index() >= all_.size() || all_[id.index()]->public_id != id) [[unlikely]] {
-            fail_unknown(id);
+            fail_foreign_id(id);
         }
         return *all_[id.index()];
     }
@@ -57,10 +61,8 @@ private:
         return static_cast<Component*>(const_cast<ComponentAccess*>(component));
     }
 
-    [[noreturn]] static void fail_unknown(ComponentId id);
-
     [[nodiscard]] Component* search(const TypeInfo& type) const;
-    Component& create(const TypeInfo& type, std::string_view name, Storage storage);
+    Component& create(const TypeInfo& type, const ComponentOptions& options);
     void give_storage(Component& component);
     void dispose(Component* component) noexcept;
     void reserve_type_slot();

@@ -120,6 +120,29 @@ void Table::shrink() noexcept {
     });
 }
 
+void Table::swap_pages(Vector<Page*>& pages) noexcept {
+    pages_.swap(pages);
+    capacity_ = 0;
+    small_pages_ = 0;
+    for (const Page* page : pages_) {
+        if (page->first_row >> page_shift_ == 0) {
+            ++small_pages_;
+        }
+        capacity_ += page->capacity;
+    }
+    recount();
+}
+
+void Table::recount() noexcept {
+    const auto empty =
+        std::ranges::partition_point(pages_, [](const Page* page) { return page->size != 0; });
+    tail_ = pages_.empty() ? nullptr : empty == pages_.begin() ? pages_.front() : *(empty - 1);
+    size_ = tail_ != nullptr ? tail_->first_row + tail_->size : 0;
+    if (size_ != 0) {
+        enter_order();
+    }
+}
+
 void Table::add_pages(std::size_t extra) {
     const std::size_t wanted = size_ + extra;
     if (extra > limits::entities || wanted > limits::entities) {

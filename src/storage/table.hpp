@@ -54,11 +54,6 @@ public:
     // The page with the last row, or the first page if there are no rows.
     [[nodiscard]] VARVE_INLINE Page* tail() const noexcept { return tail_; }
 
-    VARVE_INLINE void prefetch_tail() const noexcept {
-        VARVE_PREFETCH(tail_);
-        VARVE_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(tail_) + 64));
-    }
-
     [[nodiscard]] VARVE_INLINE Row last_row() const noexcept { return {tail_, tail_->size - 1}; }
 
     [[nodiscard]] VARVE_INLINE std::uint32_t
@@ -144,6 +139,10 @@ public:
 
     // Frees all spare room.
     void shrink() noexcept;
+
+    // For a restore: exchanges the list of pages, and takes the table's size from its pages.
+    void swap_pages(Vector<Page*>& pages) noexcept;
+    void recount() noexcept;
 
 private:
     // These come first, so that a query finds all it needs of a table in one cache line.

@@ -61,6 +61,24 @@ void TableSet::enter_order(Table& table) noexcept {
     }
 }
 
+void TableSet::reorder(std::span<Table* const> tables) noexcept {
+    const auto kept =
+        static_cast<std::size_t>(std::ranges::mismatch(ordered_, tables).in2 - tables.begin());
+    if (kept != ordered_.size()) {
+        ++generation_;
+        ++store_.plan_epoch;
+    }
+    for (; ordered_.size() > kept; ordered_.pop_back()) {
+        ordered_.back()->order = Table::unordered;
+        for (const Column& column : ordered_.back()->columns) {
+            column.component->tables.pop_back();
+        }
+    }
+    for (Table* table : tables.subspan(kept)) {
+        enter_order(*table);
+    }
+}
+
 void TableSet::drop_empty() noexcept {
     const auto is_empty = [](const Table* table) { return table->size() == 0; };
     if (std::ranges::none_of(all_, is_empty)) {

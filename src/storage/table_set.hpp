@@ -23,7 +23,7 @@ public:
     // The tables that have held a row, in the order they first did. Queries follow this order.
     [[nodiscard]] const Vector<Table*>& ordered() const noexcept { return ordered_; }
 
-    // Advances when tables are dropped.
+    // Advances when tables are dropped or reordered.
     [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
 
     // The table with exactly these components, which are sorted by id.
@@ -40,6 +40,9 @@ public:
 
     void enter_order(Table& table) noexcept;
     void drop_empty() noexcept;
+
+    // Makes these the tables that have held a row. All others must be empty.
+    void reorder(std::span<Table* const> tables) noexcept;
 
 private:
     // The factor is above the limit on component ids, so no two edges share a key.

@@ -39,6 +39,8 @@ TypeInfo describe(const ComponentInfo& info) {
     if (info.size != 0) {
         const Lifecycle& lifecycle = info.lifecycle;
         type.lifecycle = lifecycle;
+        type.padding.known = lifecycle.copy == nullptr && lifecycle.relocate == nullptr &&
+                             lifecycle.destroy == nullptr;
         type.copyable = lifecycle.copy != nullptr ||
                         (lifecycle.relocate == nullptr && lifecycle.destroy == nullptr);
     }
@@ -72,7 +74,7 @@ bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept {
     const Lifecycle& b = right.lifecycle;
     return left.size == right.size && left.alignment == right.alignment &&
            a.construct == b.construct && a.copy == b.copy && a.relocate == b.relocate &&
-           a.destroy == b.destroy && a.context == b.context;
+           a.destroy == b.destroy && a.context == b.context && a.hash == b.hash;
 }
 
 bool same_type(const TypeInfo& left, const TypeInfo& right) {
@@ -107,6 +109,19 @@ Source copy_source(const TypeInfo& type, const void* value) {
              " is null. Use add for a default value.");
     }
     return source_for(type, value);
+}
+
+void fail_foreign_id(ComponentId id) {
+    if (!id) {
+        fail(Errc::invalid_component, "the component id is null. Get one from world.component.");
+    }
+    fail(Errc::invalid_component, "component id ", id.index(),
+         " is from another world. Ids are local: ask this world for its own.");
+}
+
+void fail_shared_name(std::string_view name) {
+    fail(Errc::invalid_component, "several component types are named ", name,
+         ". Give each a name of its own with world.component<T>({.name = ...}).");
 }
 
 Part column_part(const TypeInfo& type, const ComponentColumn& column) {

@@ -29,4 +29,7 @@ Source copy_source(const TypeInfo& type, const void* value);
 
 Part column_part(const TypeInfo& type, const ComponentColumn& column);
 
+[[noreturn]] void fail_foreign_id(ComponentId id);
+[[noreturn]] void fail_shared_name(std::string_view name);
+
 } // namespace varve::detail

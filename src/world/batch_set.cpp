@@ -130,6 +130,9 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
     }
     world.walkers.before_append(set.table);
     set.table.reserve(absent);
+    if (component.boxed) {
+        component.pool->reserve(absent);
+    }
     BatchValues values(world, component, source, ids);
 
     const Column& column = set.table.columns[0];

@@ -66,6 +66,7 @@ public:
     ~CommandBuffer();
 
     void dispose() noexcept override;
+    [[nodiscard]] bool pending() const noexcept override { return !commands.empty(); }
 
     // Throws if the buffer is busy.
     void check_idle() const;

@@ -26,9 +26,15 @@ MemoryReport World::memory() const {
         .queries = all_used(allocator.queries),
         .commands = all_used(allocator.commands),
         .bookkeeping = all_used(allocator.bookkeeping),
+        .history = all_used(allocator.history),
         .scratch = {0, allocator.scratch.held()},
         .spare = allocator.spare(),
     };
+    if (world.history != nullptr) {
+        const MemoryUse snapshots = world.history->memory();
+        report.history.used += snapshots.used;
+        report.history.reserved += snapshots.reserved;
+    }
     report.bookkeeping.used += sizeof world;
     report.bookkeeping.reserved += sizeof world;
 
@@ -47,7 +53,8 @@ MemoryReport World::memory() const {
     report.reserved = report.spare;
     for (const MemoryUse& part :
          {report.entities, report.tables, report.sparse, report.stable, report.tracking,
-          report.resources, report.queries, report.commands, report.bookkeeping, report.scratch}) {
+          report.resources, report.queries, report.commands, report.bookkeeping, report.history,
+          report.scratch}) {
         report.used += part.used;
         report.reserved += part.reserved;
     }

@@ -29,7 +29,7 @@ void* Resources::write(const TypeInfo& type) {
     if (index == none) {
         return nullptr;
     }
-    entries_[index].dirty = true;
+    ++entries_[index].version;
     return entries_[index].value;
 }
 
@@ -41,12 +41,22 @@ void Resources::set(const TypeInfo& type, const Source& source) {
             return;
         }
     }
-    void* const value = values_.allocate(bytes_for(type), type.alignment);
-    OnExit free([&] { values_.deallocate(value, bytes_for(type), type.alignment); });
-    if (type.size != 0) {
-        construct(type, value, source);
+    void* const value = make(type, source);
+    OnExit undo([&] { dispose(type, value); });
+    const std::size_t index = entry_for(type);
+    undo.dismiss();
+    install(index, value);
+}
+
+bool Resources::remove(const TypeInfo& type) {
+    const bool present = read(type) != nullptr;
+    if (present) {
+        install(index_of(type), nullptr);
     }
-    OnExit unmake([&] { destroy(type, value); });
+    return present;
+}
+
+std::size_t Resources::entry_for(const TypeInfo& type) {
     std::size_t index = index_of(type);
     if (index == none) {
         index = entries_.size();
@@ -54,26 +64,30 @@ void Resources::set(const TypeInfo& type, const Source& source) {
         entries_.push_back({&type});
         by_hash_.insert(key_for(type), index);
     }
-    unmake.dismiss();
-
-    Entry& entry = entries_[index];
-    entry.dirty = true;
-    if (entry.value != nullptr && type.movable) {
-        replace(type, entry.value, value);
-        return;
-    }
-    free.dismiss();
-    entry.birth = entry.value != nullptr ? entry.birth : ++births_;
-    dispose(type, std::exchange(entry.value, value));
+    return index;
 }
 
-bool Resources::remove(const TypeInfo& type) {
-    void* const value = write(type);
-    if (value != nullptr) {
-        entries_[index_of(type)].value = nullptr;
-        dispose(type, value);
+void* Resources::make(const TypeInfo& type, const Source& source) {
+    void* const value = values_.allocate(bytes_for(type), type.alignment);
+    OnExit undo([&] { values_.deallocate(value, bytes_for(type), type.alignment); });
+    if (type.size != 0) {
+        construct(type, value, source);
     }
-    return value != nullptr;
+    undo.dismiss();
+    return value;
+}
+
+void Resources::install(std::size_t index, void* value) noexcept {
+    Entry& entry = entries_[index];
+    const TypeInfo& type = *entry.type;
+    ++entry.version;
+    if (entry.value != nullptr && value != nullptr && type.movable) {
+        replace(type, entry.value, value);
+        values_.deallocate(value, bytes_for(type), type.alignment);
+        return;
+    }
+    entry.birth = entry.value != nullptr ? entry.birth : ++births_;
+    dispose(type, std::exchange(entry.value, value));
 }
 
 void Resources::clear() noexcept {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include <varve/detail/source.hpp>
 
@@ -12,6 +14,13 @@ namespace varve::detail {
 // One value each of some types, outside any entity. Being a resource registers no component.
 class Resources {
 public:
+    struct Entry {
+        const TypeInfo* type = nullptr;
+        void* value = nullptr; // Null once removed.
+        std::size_t birth = 0;
+        std::uint64_t version = 0; // Advances whenever the value may be written.
+    };
+
     explicit Resources(Allocator& allocator) noexcept
         : values_(allocator.resources),
           entries_(&allocator.bookkeeping),
@@ -30,18 +39,20 @@ public:
     // Destroys the values from the last that was added to the first.
     void clear() noexcept;
 
-private:
-    struct Entry {
-        const TypeInfo* type = nullptr;
-        void* value = nullptr; // Null once removed.
-        std::size_t birth = 0;
-        bool dirty = true;
-    };
+    // An entry keeps its index for the life of the world.
+    [[nodiscard]] std::span<const Entry> entries() const noexcept { return entries_; }
 
+    // The steps of `set`, for a restore. `install` takes over a value from `make`, or null to
+    // remove the resource.
+    [[nodiscard]] std::size_t entry_for(const TypeInfo& type);
+    [[nodiscard]] void* make(const TypeInfo& type, const Source& source);
+    void install(std::size_t index, void* value) noexcept;
+    void dispose(const TypeInfo& type, void* value) noexcept;
+
+private:
     static constexpr std::size_t none = ~std::size_t{0};
 
     [[nodiscard]] std::size_t index_of(const TypeInfo& type) const;
-    void dispose(const TypeInfo& type, void* value) noexcept;
 
     Account& values_;
     Vector<Entry> entries_;

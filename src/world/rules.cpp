@@ -43,7 +43,7 @@ void check_remove(const QueryHost& world, Entity entity, Location at, const Comp
 // Only an immovable value gets a new address when it is replaced.
 void check_replace(const QueryHost& world, Entity entity, Location at, const Component& component) {
     if (!component.type.movable && world.walkers.pin_value(component, at) &&
-        world.walkers.pin_row(entity, at)) {
+        world.walkers.pin_row(entity, world.entities.find(entity))) {
         fail(Errc::iterating, "cannot replace the immovable ", component.type.name, " of ", entity,
              ": a query is iterating it", way_out);
     }

@@ -17,6 +17,20 @@
 
 namespace varve::detail {
 
+// State that a higher layer keeps for a world.
+class Attachment {
+public:
+    // Destroys the object and frees its memory.
+    virtual void dispose() noexcept = 0;
+    virtual void shrink() noexcept = 0;
+
+    // What it holds outside the world's own allocator.
+    [[nodiscard]] virtual MemoryUse memory() const noexcept = 0;
+
+protected:
+    ~Attachment() = default;
+};
+
 // Everything behind a World.
 //
 // Every structural change has the same three steps. It checks, which throws on misuse. It reserves
@@ -42,6 +56,7 @@ struct WorldState : QueryHost {
     Spawner spawner{*this};
     Selection selection{*this};
     Playback playback{*this};
+    Attachment* history = nullptr;
 };
 
 inline WorldState& state_of(const Lookup& world) noexcept {

@@ -20,6 +20,10 @@ WorldState::~WorldState() {
     tethers.cut_all();
     destroy_values();
     resources.clear();
+    if (history != nullptr) {
+        history->dispose();
+        history = nullptr;
+    }
     tethers.cut_all();
 }
 
@@ -63,8 +67,8 @@ using detail::WorldState;
 World::World() : World(WorldOptions{}) {}
 
 World::World(const WorldOptions& options)
-    : state_(::new (detail::Allocator::upstream_for(options.memory)
-                        .allocate(sizeof(WorldState), alignof(WorldState))) WorldState(options)) {}
+    : state_(::new (detail::allocate_owner(options.memory, sizeof(WorldState)))
+                 WorldState(options)) {}
 
 World::World(World&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
 
@@ -91,9 +95,7 @@ void World::close() noexcept {
                            "a world was destroyed during one of its own iterations or changes. "
                            "End the loop, and destroy its iterators, first.");
     }
-    std::pmr::memory_resource& memory = world.allocator.upstream();
-    world.~WorldState();
-    memory.deallocate(&world, sizeof(WorldState), alignof(WorldState));
+    detail::dispose_owner(&world);
     state_ = nullptr;
 }
 
@@ -113,7 +115,8 @@ ComponentId World::find_component(std::string_view name) const {
 ComponentInfo World::info(ComponentId id) const {
     const detail::Component& component = state_of(*state_).registry.at(id);
     const detail::TypeInfo& type = component.type;
-    return {type.name, type.size, type.alignment, component.storage, type.lifecycle};
+    return {type.name,         type.size,      type.alignment,
+            component.storage, type.lifecycle, component.transient};
 }
 
 void World::shrink() {
@@ -126,6 +129,9 @@ void World::shrink() {
     }
     const detail::Scoped moving(world.phase, detail::Phase::moving);
     world.index.reserve(0);
+    if (world.history != nullptr) {
+        world.history->shrink();
+    }
     world.spawner.release();
     world.selection.release();
     world.playback.release();

@@ -55,6 +55,11 @@ Concat<std::conditional_t<is_entity<Ps>, List<>, List<TermForParameter<Ps>>>...>
     terms_for(List<Ps...>);
 
 template <class F>
-using TermsOfCallback = decltype(terms_for(ParametersOf<F>{}));
+auto terms_of_callback() noexcept {
+    static_assert(HasSignature<F>,
+                  "World::each reads its terms from the callback, so spell out the parameter "
+                  "types or use World::query");
+    return decltype(terms_for(ParametersOf<F>{})){};
+}
 
 } // namespace varve::detail

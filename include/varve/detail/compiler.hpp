@@ -80,6 +80,10 @@
 #define VARVE_ALLOW_NARROWING(...) __VA_ARGS__
 #endif
 
+#if VARVE_GNU && !defined(__clang__)
+#define VARVE_CLEAR_PADDING(pointer) __builtin_clear_padding(pointer)
+#endif
+
 #if defined(__SANITIZE_ADDRESS__)
 #define VARVE_ADDRESS_SANITIZER 1
 #elif defined(__has_feature)

@@ -104,18 +104,23 @@ VARVE_NOINLINE VARVE_VECTOR_TARGET VARVE_VECTOR_OPTIMIZE void visit_vectorised(F
 #endif
 
 template <class Loop, class F>
+VARVE_INLINE void visit_runs(F& callback, const Runs& runs) {
+    if (runs.single_rows) {
+        Loop::template visit<true>(callback, runs);
+#if VARVE_HAS_VECTOR_LOOP
+    } else if (runs.vectorise) {
+        visit_vectorised<Loop>(callback, runs);
+#endif
+    } else {
+        Loop::template visit<false>(callback, runs);
+    }
+}
+
+template <class Loop, class F>
 void run_loop(Runs& runs, F& callback) {
     const Walk walk(runs);
     while (walk.next()) {
-        if (runs.single_rows) {
-            Loop::template visit<true>(callback, runs);
-#if VARVE_HAS_VECTOR_LOOP
-        } else if (runs.vectorise) {
-            visit_vectorised<Loop>(callback, runs);
-#endif
-        } else {
-            Loop::template visit<false>(callback, runs);
-        }
+        visit_runs<Loop>(callback, runs);
     }
 }
 

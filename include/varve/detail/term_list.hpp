@@ -155,6 +155,13 @@ private:
 template <class... Terms>
 inline constexpr TermList<Terms...> term_list{};
 
+template <class... Terms>
+std::span<const TermSpec> uncached_terms() noexcept {
+    static_assert(!term_list<Terms...>.uses(Use::changed, Use::added),
+                  "Changed and Added need a query that is kept: use World::query");
+    return term_list<Terms...>;
+}
+
 // Whether `T` is among the fields: read or written, written, or passed by reference.
 template <class T, class Fields>
 inline constexpr bool writes = is_in<Field<T, false>, Fields> || is_in<Field<T, true>, Fields>;

@@ -9,6 +9,7 @@
 
 #include <varve/component.hpp>
 #include <varve/detail/compiler.hpp>
+#include <varve/detail/padding.hpp>
 #include <varve/entity.hpp>
 
 namespace varve::detail {
@@ -21,6 +22,7 @@ struct TypeInfo {
     std::size_t size = 0; // Zero for a tag, of which no object is ever made.
     std::size_t alignment = 1;
     Lifecycle lifecycle;
+    Padding padding{};
     bool default_constructible = true;
     bool copyable = true;
     bool movable = true;
@@ -71,7 +73,15 @@ inline constexpr bool is_plain =
     std::is_trivially_copyable_v<T> && std::is_trivially_move_constructible_v<T>;
 
 template <class T>
+concept HasHashFunction =
+    requires(const T& value) { static_cast<std::uint64_t>(varve_hash(value)); };
+
+template <class T>
 struct Operations {
+    static std::uint64_t hash(const void* value, void* /*context*/) {
+        return static_cast<std::uint64_t>(varve_hash(*static_cast<const T*>(value)));
+    }
+
     static void construct(void* to, void* /*context*/) { ::new (to) T(); }
 
     static void copy(void* to, const void* from, void* /*context*/) {
@@ -106,6 +116,11 @@ constexpr TypeInfo describe_type() noexcept {
         }
         if constexpr (!is_plain<T> && std::is_move_constructible_v<T>) {
             info.lifecycle.relocate = &Operations<T>::relocate;
+        }
+        if constexpr (HasHashFunction<T>) {
+            info.lifecycle.hash = &Operations<T>::hash;
+        } else {
+            info.padding = padding_of<T>();
         }
         if constexpr (!std::is_trivially_destructible_v<T>) {
             info.lifecycle.destroy = &Operations<T>::destroy;
