@@ -1,6 +1,7 @@
 // Varve on the rows that every library shares, through the everyday API.
 //   varve         table storage, apart from Burning in add_remove_sparse
 //   varve-sparse  Burning in sparse storage
+//   varve-mixed   a command buffer with more than one kind of command, which is not one batch
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -79,10 +80,19 @@ public:
         world_.each([&](const Position& p, const Burning& b) { f(p, b); });
     }
 
+    varve::Commands& commands() { return commands_; }
+
 private:
     varve::World world_;
     varve::Commands commands_{world_};
     varve::Query<Position, const Velocity> movers_ = world_.query<Position, const Velocity>();
+};
+
+struct MixedCommands : World<varve::Storage::table> {
+    void ignite_deferred(const std::vector<Id>& ids, const std::vector<Burning>& values) {
+        commands().remove<Burning>(ids.front());
+        World::ignite_deferred(ids, values);
+    }
 };
 
 class Sprites {
@@ -116,6 +126,7 @@ int main(int argc, char** argv) {
     run_composition<Tables>(suite, "varve");
     run_toggle<Tables>(suite, "varve");
     run_commands<Tables>(suite, "varve");
+    run_commands<MixedCommands>(suite, "varve-mixed");
     run_query<Tables>(suite, "varve");
     run_empty_world<varve::World>(suite, "varve");
 

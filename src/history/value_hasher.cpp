@@ -42,6 +42,25 @@ VARVE_INLINE void for_each_piece(std::size_t size, Use use) {
     }
 }
 
+// The same sum as the general code gives, for packed values of a usual size with nothing to mask.
+template <std::size_t Size>
+std::uint64_t hash_packed(const std::byte* values, std::uint32_t first_row,
+                          std::uint32_t count) noexcept {
+    std::uint64_t sum = 0;
+    for (std::uint64_t row = first_row; count != 0; --count, ++row, values += Size) {
+        std::uint64_t hash = seed_for(row);
+        for_each_piece(Size,
+                       [&](auto read) VARVE_INLINE_LAMBDA { hash = absorb(hash, read(values)); });
+        sum += hash;
+    }
+    return sum;
+}
+
+// By a quarter of the size.
+constexpr decltype(&hash_packed<4>) packed_hashers[] = {
+    &hash_packed<0>,  &hash_packed<4>,  &hash_packed<8>,  &hash_packed<12>, &hash_packed<16>,
+    &hash_packed<20>, &hash_packed<24>, &hash_packed<28>, &hash_packed<32>};
+
 } // namespace
 
 ValueHasher::ValueHasher(const TypeInfo& type, std::pmr::memory_resource* memory)
@@ -73,6 +92,13 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
              "std::uint64_t varve_hash(const T&) beside it, or make it transient.");
     }
     const std::uint32_t first = block * block_rows;
+    const std::size_t size = type_->size;
+    const Word disabled = cells.disabled != nullptr && count != 0 ? cells.disabled[block] : 0;
+    if (count != 0 && size % 4 == 0 && size / 4 < std::size(packed_hashers) &&
+        cells.stride == size && !cells.boxed && mask_.empty() && type_->lifecycle.hash == nullptr &&
+        disabled == 0) {
+        return packed_hashers[size / 4](cells.cell(first), first_row + first, count);
+    }
     std::uint64_t hashes[block_rows];
     for (std::uint32_t row = 0; row < count; ++row) {
         hashes[row] = seed_for(first_row + first + row);
@@ -97,8 +123,7 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
             }
         });
     }
-    for_each_bit(cells.disabled != nullptr && count != 0 ? cells.disabled[block] : 0,
-                 [&](std::uint32_t row) { hashes[row] = absorb(hashes[row], all_bits); });
+    for_each_bit(disabled, [&](std::uint32_t row) { hashes[row] = absorb(hashes[row], all_bits); });
     std::uint64_t sum = 0;
     for (std::uint32_t row = 0; row < count; ++row) {
         sum += hashes[row];
