@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/scope.hpp"
+#include "history/value_hasher.hpp"
 
 namespace varve::detail {
 namespace {
@@ -117,14 +118,18 @@ void ValuePlan::find_ticks(Job& job, std::size_t count) {
     auto* ticks =
         static_cast<Tick*>(memory_.allocate(count * event_count * sizeof(Tick), alignof(Tick)));
     job.ticks = ticks;
+    const ValueHasher hasher(type, &store_.allocator.scratch);
+    const auto equal = [&](const void* left, const void* right) {
+        return std::memcmp(left, right, type.size) == 0 ||
+               (type.padding.clear != nullptr && hasher.equal(left, right));
+    };
     for_each_row(job.blocks, job.rows(), [&](std::uint32_t row) {
         const Location at = component.records->find(job.entity(row));
         const Cell now = store_.cell(component, at);
         const bool had = now.address != nullptr;
         const bool same = had && (type.size == 0 ||
-                                  (is_mere_bytes(type) &&
-                                   std::memcmp(value_in(component, now.address),
-                                               job.strip->value(row, type.size), type.size) == 0));
+                                  (is_mere_bytes(type) && equal(value_in(component, now.address),
+                                                                job.strip->value(row, type.size))));
         for (const Event event : {changed_event, added_event}) {
             const bool keeps = component.stamped[event] && (event == added_event ? had : same);
             *ticks++ = keeps ? now.segment->marks->stamps[event]->of(at.row()) : component.clock;
