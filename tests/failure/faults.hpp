@@ -119,6 +119,9 @@ public:
     }
 
     [[nodiscard]] int number() const { return number_; }
+    friend std::uint64_t varve_hash(const Fragile& value) {
+        return static_cast<std::uint64_t>(value.number());
+    }
     void increase() { number_ = number_ + 1; }
 
 private:

@@ -35,6 +35,8 @@ ComponentInfo describe_fragile(std::string_view name, Storage storage) {
                 std::destroy_at(static_cast<Fragile*>(from));
             },
         .destroy = [](void* value, void*) { std::destroy_at(static_cast<Fragile*>(value)); },
+        .hash = [](const void* value,
+                   void*) { return varve_hash(*static_cast<const Fragile*>(value)); },
     };
     return {name, sizeof(Fragile), alignof(Fragile), storage, lifecycle};
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <varve/commands.hpp>
+#include <varve/snapshot.hpp>
 #include <varve/world.hpp>
 
 #include "failure/faults.hpp"
@@ -81,6 +82,7 @@ public:
     FailingResource memory;
     World world{{.memory = &memory}};
     Commands commands{world};
+    Snapshot saved;
     /// Their rows are observed without consuming changes.
     std::vector<DynamicQuery> queries;
 

@@ -15,8 +15,9 @@ std::vector<Layout> layouts(Scale scale) {
         all.push_back({{storage, storage, storage, storage}, 16, false});
         all.push_back({{storage, storage, storage, storage}, 16, true});
     }
-    all.push_back({{table, sparse, stable, interleaved}, 80, true});
-    all.push_back({{stable, interleaved, sparse, table}, 80, false});
+    const std::size_t population = scale == Scale::rows ? 16 : 80;
+    all.push_back({{table, sparse, stable, interleaved}, population, true});
+    all.push_back({{stable, interleaved, sparse, table}, population, false});
     if (scale == Scale::pages) {
         all.push_back({{table, sparse, interleaved, table}, more_than_a_page, true});
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "model/buffers.hpp"
 #include "model/operation.hpp"
 #include "model/spawning.hpp"
 #include "model/verbs.hpp"
@@ -24,9 +25,11 @@ struct Buffer {
     std::vector<Recorded> list;
 };
 
+using Buffers = std::array<Buffer, 2>;
+
 Buffer& pick_buffer(Trial& trial, Dice& dice) {
     const std::size_t index = dice.one_in(4) ? 1 : 0;
-    Buffer& buffer = trial.state<std::array<Buffer, 2>>()[index];
+    Buffer& buffer = trial.state<Buffers>()[index];
     if (!buffer.commands) {
         buffer.commands = std::make_shared<Commands>(trial.world);
     }
@@ -256,9 +259,7 @@ void apply(Trial& trial, Dice& dice) {
     REQUIRE(report.skipped == skipped, report.skipped, skipped);
 }
 
-void drop(Trial& trial, Dice& dice) {
-    Buffer& buffer = pick_buffer(trial, dice);
-    dice.one_in(2) ? buffer.commands->discard() : buffer.commands.reset();
+void forget(Trial& trial, Buffer& buffer) {
     for (const Recorded& command : buffer.list) {
         if (command.verb == Verb::spawn) {
             trial.model.release(command.entity);
@@ -267,8 +268,14 @@ void drop(Trial& trial, Dice& dice) {
     buffer.list.clear();
 }
 
+void drop(Trial& trial, Dice& dice) {
+    Buffer& buffer = pick_buffer(trial, dice);
+    dice.one_in(2) ? buffer.commands->discard() : buffer.commands.reset();
+    forget(trial, buffer);
+}
+
 void compare_buffers(Trial& trial) {
-    for (const Buffer& buffer : trial.state<std::array<Buffer, 2>>()) {
+    for (const Buffer& buffer : trial.state<Buffers>()) {
         REQUIRE(!buffer.commands || buffer.commands->empty() == buffer.list.empty());
         for (const Recorded& command : buffer.list) {
             REQUIRE(command.verb != Verb::spawn || !trial.world.alive(command.entity));
@@ -285,4 +292,20 @@ const Operations operations{
 const Comparison comparison(compare_buffers);
 
 } // namespace
+
+bool has_waiting_commands(Trial& trial) {
+    return std::ranges::any_of(trial.state<Buffers>(),
+                               [](const Buffer& buffer) { return !buffer.list.empty(); });
+}
+
+void discard_commands(Trial& trial) {
+    for (Buffer& buffer : trial.state<Buffers>()) {
+        if (!buffer.list.empty()) {
+            trial.note("  discard a buffer");
+            buffer.commands->discard();
+            forget(trial, buffer);
+        }
+    }
+}
+
 } // namespace varve::model

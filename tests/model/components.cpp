@@ -33,6 +33,7 @@ constexpr Lifecycle text_lifecycle{
             std::destroy_at(static_cast<Text*>(from));
         },
     .destroy = [](void* value, void*) { std::destroy_at(static_cast<Text*>(value)); },
+    .hash = [](const void* value, void*) { return varve_hash(*static_cast<const Text*>(value)); },
 };
 
 } // namespace
@@ -43,17 +44,19 @@ std::string to_string(Kind kind) {
     return names[kind];
 }
 
-ComponentId register_kind(World& world, Kind kind, Storage storage) {
+ComponentId register_kind(World& world, Kind kind, Storage storage, bool transient) {
     switch (kind) {
     case raw:
-        return world.component({"raw", sizeof(Raw), alignof(Raw), storage});
+        return world.component({"raw", sizeof(Raw), alignof(Raw), storage, {}, transient});
     case owning:
-        return world.component({"owning", sizeof(Text), alignof(Text), storage, text_lifecycle});
+        return world.component(
+            {"owning", sizeof(Text), alignof(Text), storage, text_lifecycle, transient});
     case label:
-        return world.component({.name = "label", .storage = storage});
+        return world.component({.name = "label", .storage = storage, .transient = transient});
     default:
-        return with_type(
-            kind, [&]<class T>(Type<T>) { return world.component<T>({.storage = storage}); });
+        return with_type(kind, [&]<class T>(Type<T>) {
+            return world.component<T>({.storage = storage, .transient = transient});
+        });
     }
 }
 

@@ -90,6 +90,14 @@ private:
 
 using Large = Block<10'000>;
 
+inline std::uint64_t varve_hash(const Text& value) {
+    return static_cast<std::uint64_t>(value.number());
+}
+
+inline std::uint64_t varve_hash(const Unique& value) {
+    return static_cast<std::uint64_t>(value.number());
+}
+
 struct Flag {};
 struct Mark {};
 
@@ -167,7 +175,7 @@ T make([[maybe_unused]] int number) {
 }
 
 std::string to_string(Kind kind);
-ComponentId register_kind(World& world, Kind kind, Storage storage);
+ComponentId register_kind(World& world, Kind kind, Storage storage, bool transient = false);
 
 /// The distance between values in a column: 0 for a tag.
 std::size_t stride_of(Kind kind);

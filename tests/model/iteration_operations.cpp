@@ -60,7 +60,9 @@ void change_what_is_not_walked(Trial& trial, Dice& dice, const std::vector<Condi
     if (kind == disabled || std::ranges::count(terms, kind, &Condition::kind) != 0) {
         return;
     }
-    const auto sparse = [&](Kind which) { return trial.setup.storage[which] == Storage::sparse; };
+    const auto sparse = [&](Kind which) {
+        return trial.setup.storage[which] == Storage::sparse || trial.setup.is_transient(which);
+    };
     const bool in_another_table = std::ranges::any_of(terms, [&](const Condition& term) {
         return term.use <= Use::write && !sparse(term.kind) &&
                trial.model.find(entity, term.kind) == nullptr;
@@ -87,7 +89,7 @@ void change_while_iterating(Trial& trial, Dice& dice) {
 }
 
 const Operations operations{
-    {"change while iterating", 16, InLoop::not_tried, change_while_iterating},
+    {"change while iterating", 16, InLoop::not_tried, change_while_iterating, Replay::differs},
 };
 
 } // namespace

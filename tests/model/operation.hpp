@@ -18,6 +18,12 @@ enum class InLoop : std::uint8_t {
     not_tried,
 };
 
+/// Whether an operation does the same when it runs again after a restore.
+enum class Replay : std::uint8_t {
+    alike,
+    differs, ///< It depends on kept queries, Refs or snapshots, which a restore leaves alone.
+};
+
 /// Picks its arguments from the dice and the model, calls the world, and only then updates the
 /// model, so that the two still agree if the world refuses. It must cope with any state.
 struct Operation {
@@ -25,6 +31,7 @@ struct Operation {
     std::size_t weight = 1;
     InLoop in_loop = InLoop::not_tried;
     void (*run)(Trial&, Dice&) = nullptr;
+    Replay replay = Replay::alike;
 };
 
 struct Operations {

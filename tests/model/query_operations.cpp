@@ -64,10 +64,10 @@ void compare_counts(Trial& trial) {
 }
 
 const Operations operations{
-    {"make a query", 8, InLoop::not_tried, make_query},
-    {"order a query", 3, InLoop::not_tried, order},
-    {"run a query", 22, InLoop::succeeds, run},
-    {"look up through a query", 2, InLoop::succeeds, look_up},
+    {"make a query", 8, InLoop::not_tried, make_query, Replay::differs},
+    {"order a query", 3, InLoop::not_tried, order, Replay::differs},
+    {"run a query", 22, InLoop::succeeds, run, Replay::differs},
+    {"look up through a query", 2, InLoop::succeeds, look_up, Replay::differs},
 };
 
 const Comparison comparison(compare_counts);

@@ -51,7 +51,7 @@ void compare_refs(Trial& trial) {
 
 const Operations operations{
     {"keep a Ref", 6, InLoop::succeeds, keep_ref},
-    {"write through a Ref", 2, InLoop::succeeds, write_through_ref},
+    {"write through a Ref", 2, InLoop::succeeds, write_through_ref, Replay::differs},
 };
 
 const Comparison comparison(compare_refs);

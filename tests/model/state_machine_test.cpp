@@ -55,7 +55,7 @@ std::string describe(const Setup& setup) {
     for (const Kind kind : all_kinds) {
         description += words(kind, names[static_cast<std::size_t>(setup.storage[kind])]) + '\n';
     }
-    return description;
+    return setup.transient ? description + "Unique is transient\n" : description;
 }
 
 void run_case(std::size_t scale) {
@@ -66,6 +66,7 @@ void run_case(std::size_t scale) {
     for (Storage& storage : setup.storage) {
         storage = static_cast<Storage>(draw(3) < mixing ? draw(4) : prevailing);
     }
+    setup.transient = draw(2) == 1;
     test::CountingResource memory;
     {
         Twins twins(setup, &memory);

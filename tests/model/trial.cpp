@@ -12,7 +12,7 @@ Trial::Trial(const Setup& shared, const WorldOptions& options) : setup(shared), 
 
 ComponentId Trial::id(Kind kind) {
     if (!ids_[kind]) {
-        ids_[kind] = register_kind(world, kind, setup.storage[kind]);
+        ids_[kind] = register_kind(world, kind, setup.storage[kind], setup.is_transient(kind));
     }
     return ids_[kind];
 }

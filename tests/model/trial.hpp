@@ -2,6 +2,7 @@
 
 #include <any>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -19,6 +20,10 @@ struct Setup {
     PerKind<Storage> storage{};
     /// The size of the largest batch.
     std::size_t scale = 0;
+    /// Whether `Unique` is left out of history. If not, a value of it prevents snapshots.
+    bool transient = false;
+
+    [[nodiscard]] bool is_transient(Kind kind) const { return transient && kind == unique; }
 };
 
 /// A component, and whether a call names it by id or by type.
@@ -52,6 +57,7 @@ public:
     }
 
     void issue(std::span<const Entity> ids);
+    void transcribe(std::uint64_t hash) { transcript.push_back(Entity::from_bits(hash)); }
 
     /// Null if there is none.
     Entity pick_live(Dice& dice);
@@ -76,7 +82,8 @@ public:
 
     /// The entity that an iteration is visiting, which picks favour.
     Entity focus;
-    /// Ids as they were issued and visited. Both worlds of a case must give the same list.
+    /// Ids as they were issued and visited, and hashes. Both worlds of a case must give the same
+    /// list.
     std::vector<Entity> transcript;
     std::string story;
 };

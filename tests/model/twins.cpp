@@ -1,5 +1,7 @@
 #include "model/twins.hpp"
 
+#include <varve/history.hpp>
+
 #include "model/any_query.hpp"
 
 namespace varve::model {
@@ -18,7 +20,7 @@ void Twins::register_unused_components() {
 void Twins::register_components() {
     for (std::size_t i = 0; i < all_kinds.size(); ++i) {
         watched_.id(all_kinds[all_kinds.size() - 1 - i]);
-        if (quiet_.setup.storage[i] != Storage::table) {
+        if (quiet_.setup.storage[i] != Storage::table || quiet_.setup.is_transient(all_kinds[i])) {
             quiet_.id(all_kinds[i]);
         }
     }
@@ -66,6 +68,12 @@ void Twins::disturb(Dice& dice) {
         watched_.world.component({.name = words("unused", extra_components_++),
                                   .size = 4,
                                   .storage = static_cast<Storage>(dice.below(4))});
+    } else if (dice.one_in(16)) {
+        watched_.note("(an extra hash)");
+        (void)state_hash(watched_.world);
+    } else if (watched_.setup.transient && dice.one_in(16)) {
+        watched_.note("(an extra snapshot)");
+        (void)snapshot(watched_.world);
     }
 }
 
