@@ -95,11 +95,13 @@ TEST_P(Snapshots, CanBeReadAndDroppedOnOtherThreadsWhileTheWorldChanges) {
 
     std::mutex mutex;
     Snapshot latest = snapshot(busy);
+    const auto take_latest = [&] {
+        const std::scoped_lock lock(mutex);
+        return latest;
+    };
     const auto read = [&] {
         for (int frame = 0; frame < frames;) {
-            std::unique_lock lock(mutex);
-            const Snapshot held = latest;
-            lock.unlock();
+            const Snapshot held = take_latest();
             frame = held.resource<Mass>().kg;
             int in_step = 0;
             held.each([&](const Position& position) { in_step += position.x == frame ? 1 : 0; });
