@@ -49,7 +49,7 @@ public:
     /// Starts an iteration that yields tuples of the entity and its data. It lasts until the
     /// iterator reaches the end or is destroyed, which must be before the world is.
     [[nodiscard]] VARVE_INLINE auto begin() const {
-        detail::QueryIterator<Fields> iterator(core_.open(detail::Delivery::fastest));
+        detail::QueryIterator<Fields> iterator(core_.open(detail::Delivery::no_strides));
         iterator.next_run();
         return iterator;
     }

@@ -99,9 +99,11 @@ public:
     [[nodiscard]] const void* get(Entity entity, ComponentId id) const;
     [[nodiscard]] const void* try_resource(ComponentId id) const;
 
-    /// The bytes that it holds and `other` does not: by default, all that it holds. What values
-    /// allocate for themselves is left out.
-    [[nodiscard]] std::size_t bytes(const Snapshot& other = {}) const noexcept;
+    /// The bytes that it holds. What values allocate for themselves is left out.
+    [[nodiscard]] std::size_t bytes() const noexcept { return bytes(Snapshot()); }
+
+    /// Those of them that `other` does not share.
+    [[nodiscard]] std::size_t bytes(const Snapshot& other) const noexcept;
 
 private:
     friend struct detail::SnapshotAccess;

@@ -37,6 +37,7 @@ void RunBuffer::start(Delivery delivery, std::size_t first, std::size_t count, b
 void RunBuffer::refill(bool one_block) noexcept {
     runs_.size = 0;
     runs_.far_apart = false;
+    runs_.strides = nullptr;
     pages_are_runs_ = pages_are_runs_ && !one_block;
     if (pages_are_runs_) {
         refill_with_pages();
@@ -49,14 +50,20 @@ void RunBuffer::refill(bool one_block) noexcept {
         if (block.words == 0 && ((one_block && runs_.size != 0) || !next_block())) {
             return;
         }
-        if (runs_.size != 0 && runs_.single_rows == block_suits_runs_) {
+        const bool single_rows = form_ == Form::single_rows;
+        if (runs_.size != 0 && (runs_.single_rows != single_rows || form_ == Form::strided)) {
             return;
         }
-        runs_.single_rows = !block_suits_runs_;
-        if (block_suits_runs_) {
-            add_runs();
-        } else {
+        runs_.single_rows = single_rows;
+        if (single_rows) {
             add_single_rows();
+        } else {
+            add_runs();
+        }
+        // Strides differ from one table to the next.
+        if (form_ == Form::strided) {
+            note_strides();
+            return;
         }
     }
 }
@@ -99,7 +106,7 @@ bool RunBuffer::next_block() noexcept {
             cut_to_window(block);
         }
         if (block.words != 0) {
-            block_suits_runs_ = suits_runs();
+            form_ = best_form();
             mark_written();
             return true;
         }
@@ -136,23 +143,40 @@ void RunBuffer::cut_to_window(Block& block) noexcept {
     });
 }
 
-bool RunBuffer::suits_runs() const noexcept {
+RunBuffer::Form RunBuffer::best_form() const noexcept {
     const Block& block = scanner_.block();
     const Word sample = block.matches[lowest_bit(block.words)];
+    bool contiguous = true;
     for (std::uint32_t index = 0; index < plan_.field_count; ++index) {
         const Lane& lane = scanner_.lane(index);
         const Component* const component = plan_.terms[index].component;
-        const Word present = lane.present & sample;
-        if (present != 0 && (present != sample || lane.kind != Lane::Kind::aligned ||
-                             component->boxed || lane.stride != component->cell_size)) {
-            return false;
+        if (const Word present = lane.present & sample; present != 0) {
+            if (present != sample || lane.kind != Lane::Kind::aligned) {
+                return Form::single_rows;
+            }
+            contiguous = contiguous && !component->boxed && lane.stride == component->cell_size;
         }
     }
-    if (delivery_ != Delivery::fastest || block.all_match) {
-        return delivery_ != Delivery::single_rows;
-    }
     // A loop over a few rows costs more than taking them one at a time.
-    return 6 * count_runs(sample) <= count_bits(sample);
+    const bool worthwhile = delivery_ == Delivery::longest_runs || block.all_match ||
+                            6 * count_runs(sample) <= count_bits(sample);
+    if (!worthwhile || delivery_ == Delivery::single_rows) {
+        return Form::single_rows;
+    }
+    if (contiguous) {
+        return Form::contiguous;
+    }
+    return delivery_ == Delivery::fastest ? Form::strided : Form::single_rows;
+}
+
+void RunBuffer::note_strides() noexcept {
+    runs_.strides = strides_;
+    runs_.boxed = 0;
+    for (std::uint32_t index = 0; index < plan_.field_count; ++index) {
+        const bool present = columns_[index] != nullptr;
+        strides_[index] = present ? scanner_.lane(index).stride : 0;
+        runs_.boxed |= present && plan_.terms[index].component->boxed ? bit(index) : 0;
+    }
 }
 
 void RunBuffer::mark_dirty(Segment& segment, Word blocks) const noexcept {

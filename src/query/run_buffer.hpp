@@ -25,12 +25,15 @@ public:
     void refill(bool one_block) noexcept;
 
 private:
+    enum class Form : std::uint8_t { contiguous, strided, single_rows };
+
     static constexpr std::uint32_t capacity = 256;
 
     void refill_with_pages() noexcept;
     bool next_block() noexcept;
     void cut_to_window(Block& block) noexcept;
-    [[nodiscard]] bool suits_runs() const noexcept;
+    [[nodiscard]] Form best_form() const noexcept;
+    void note_strides() noexcept;
     void mark_dirty(Segment& segment, Word blocks) const noexcept;
     void mark_written() noexcept;
     void add_runs() noexcept;
@@ -44,12 +47,13 @@ private:
     Delivery delivery_ = Delivery::fastest;
     bool shared_ = false;
     bool pages_are_runs_ = false;
-    bool block_suits_runs_ = false;
+    Form form_ = Form::contiguous; // Of the scanner's block.
     std::size_t to_skip_ = 0;
     std::size_t to_take_ = 0;
 
     const Entity* entities_[capacity] = {};
     std::uint32_t counts_[capacity] = {};
+    std::size_t strides_[limits::query_terms] = {};
     Vector<void*> columns_;
 };
 

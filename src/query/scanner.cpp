@@ -42,6 +42,10 @@ bool point_lane(Lane& lane, Row first, std::uint32_t column) noexcept {
 
 void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
     grow_to(lanes_, plan_.active_count);
+    home_guess_ = {};
+    for (Lane& lane : std::span(lanes_).first(plan_.active_count)) {
+        lane.guess = {};
+    }
     need_ = need;
     since_ = since;
     replaying_ = false;
@@ -227,19 +231,27 @@ void Scanner::match_block() noexcept {
     block_.all_match = block_.matches[0] == low_bits(block_.size);
 }
 
+bool Scanner::block_starts_at(Location first) const noexcept {
+    if (!first) {
+        return false;
+    }
+    const Row row = store_.row_at(first);
+    const std::uint32_t last = row.index + block_.size - 1;
+    return last < row.page->size && frozen_.existed({row.page, last}) &&
+           std::memcmp(row.page->entities + row.index, block_.entities,
+                       block_.size * sizeof(Entity)) == 0;
+}
+
 // Entities that were made together are often in the same order everywhere, and then one comparison
 // of their ids stands in for 64 lookups.
-void Scanner::probe(const RecordView& records, Word rows, Probe& found) const noexcept {
+void Scanner::probe(const RecordView& records, Word rows, Location& guess,
+                    Probe& found) const noexcept {
     const Entity* const entities = block_.entities;
-    found.aligned = false;
-    if (const Location first = records.find(entities[0])) {
-        const Row row = store_.row_at(first);
-        const std::uint32_t last = row.index + block_.size - 1;
-        found.at[0] = first;
-        found.aligned = last < row.page->size && frozen_.existed({row.page, last}) &&
-                        std::memcmp(row.page->entities + row.index, entities,
-                                    block_.size * sizeof(Entity)) == 0;
-    }
+    found.at[0] = guess;
+    found.aligned =
+        block_starts_at(guess) || block_starts_at(found.at[0] = records.find(entities[0]));
+    const bool continues = found.aligned && found.at[0].row() + block_.size < page_rows;
+    guess = {continues ? found.at[0].bits + block_.size : 0};
     if (!found.aligned) {
         for_each_bit(rows, [&](std::uint32_t row) { found.at[row] = records.find(entities[row]); });
     }
@@ -247,7 +259,7 @@ void Scanner::probe(const RecordView& records, Word rows, Probe& found) const no
 
 const Scanner::Probe& Scanner::homes(Word rows) noexcept {
     if (!std::exchange(homes_known_, true)) {
-        probe(store_.entities, rows, homes_);
+        probe(store_.entities, rows, home_guess_, homes_);
     }
     return homes_;
 }
@@ -284,7 +296,7 @@ void Scanner::fill_lane(std::uint32_t term_index, Word rows) noexcept {
         return;
     }
     if (term.set() != nullptr) {
-        probe(term.set()->view, rows, elsewhere_);
+        probe(term.set()->view, rows, lane.guess, elsewhere_);
     }
     const Probe& found = term.set() != nullptr ? elsewhere_ : homes(rows);
     if (found.aligned) {

@@ -25,6 +25,8 @@ struct Lane {
     std::uint32_t first_row = 0;
     std::uint32_t stride = 0;
 
+    Location guess; // Where the next block would be if the lane stayed aligned.
+
     Cell cells[block_rows];
     std::uint16_t rows[block_rows] = {};
 };
@@ -90,7 +92,8 @@ private:
     void match_page() noexcept;
     void filter_page(const PlanTerm& term, Marks& marks) noexcept;
     void match_block() noexcept;
-    void probe(const RecordView& records, Word rows, Probe& found) const noexcept;
+    [[nodiscard]] bool block_starts_at(Location first) const noexcept;
+    void probe(const RecordView& records, Word rows, Location& guess, Probe& found) const noexcept;
     [[nodiscard]] const Probe& homes(Word rows) noexcept;
     [[nodiscard]] Word rows_in_admitted_tables(Word rows) noexcept;
     void fill_lane(std::uint32_t term_index, Word rows) noexcept;
@@ -114,6 +117,7 @@ private:
     std::uint32_t first_row_ = 0;
     Block block_;
     bool homes_known_ = false;
+    Location home_guess_;
     Probe homes_;
     Probe elsewhere_;
 };

@@ -50,6 +50,25 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
         }
     }
 
+    static constexpr bool takes_strides = true;
+
+    static void visit_strided(F& callback, const Runs& runs) {
+        [[maybe_unused]] const std::size_t strides[] = {runs.strides[I]..., 0};
+        [[maybe_unused]] const std::uint64_t boxed = runs.boxed;
+        for (std::size_t run = 0; run < runs.size; ++run) {
+            [[maybe_unused]] char* cells[] = {
+                static_cast<char*>(runs.columns[run * sizeof...(I) + I])..., nullptr};
+            const Entity* entity = runs.entities[run];
+            for (const Entity* const end = entity + runs.counts[run]; entity != end; ++entity) {
+                rows(callback, entity, 1,
+                     static_cast<typename Fields::Type*>((boxed >> I & 1U) != 0
+                                                             ? *reinterpret_cast<void**>(cells[I])
+                                                             : cells[I])...);
+                ((cells[I] += strides[I]), ...);
+            }
+        }
+    }
+
     template <bool SingleRows>
     VARVE_INLINE static void visit(F& callback, const Runs& runs) {
         const Runs local = runs;
@@ -70,6 +89,7 @@ struct SpanLoop;
 template <class F, class... Fields, std::size_t... I>
 struct SpanLoop<F, List<Fields...>, std::index_sequence<I...>> {
     using Entities = std::span<const Entity>;
+    static constexpr bool takes_strides = false;
     static constexpr bool takes_entities =
         std::is_invocable_v<F&, Entities, std::span<typename Fields::Type>...>;
     static_assert(takes_entities || std::is_invocable_v<F&, std::span<typename Fields::Type>...>,
@@ -105,6 +125,12 @@ VARVE_NOINLINE VARVE_VECTOR_TARGET VARVE_VECTOR_OPTIMIZE void visit_vectorised(F
 
 template <class Loop, class F>
 VARVE_INLINE void visit_runs(F& callback, const Runs& runs) {
+    if constexpr (Loop::takes_strides) {
+        if (runs.strides != nullptr) {
+            Loop::visit_strided(callback, runs);
+            return;
+        }
+    }
     if (runs.single_rows) {
         Loop::template visit<true>(callback, runs);
 #if VARVE_HAS_VECTOR_LOOP

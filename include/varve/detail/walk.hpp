@@ -20,6 +20,9 @@ struct Runs {
     const Entity** entities = nullptr;
     std::uint32_t* counts = nullptr;
     void** columns = nullptr;
+    // If not null, the runs are not contiguous: each field's cells are this far apart.
+    const std::size_t* strides = nullptr;
+    std::uint64_t boxed = 0; // With strides: the fields whose cells point to their values.
     std::uint32_t size = 0;
     bool single_rows = false; // Every run has one row, and `counts` is not filled in.
     bool far_apart = false;   // The runs are too short and scattered for the CPU to prefetch.
@@ -27,8 +30,9 @@ struct Runs {
 };
 
 enum class Delivery : std::uint8_t {
-    fastest,
-    longest_runs,
+    fastest,      // Any of the three forms.
+    no_strides,   // Contiguous runs where they are long, and otherwise single rows.
+    longest_runs, // Contiguous runs wherever there are any.
     single_rows,
 };
 
