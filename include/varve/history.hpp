@@ -29,7 +29,7 @@ namespace varve {
 ///
 /// The snapshot may be of any world whose types agree with this one's in name, layout and options.
 /// Throws, changing nothing, if they do not, during an iteration, or while a `Commands` has
-/// commands waiting.
+/// commands waiting. If it fails later, for want of memory, the types may be registered already.
 void restore(World& world, const Snapshot& snapshot);
 
 /// A new world in the snapshot's state, with the same component ids.

@@ -42,16 +42,6 @@ void Tethers::cut_all() noexcept {
     }
 }
 
-bool Tethers::any_pending() const noexcept {
-    const std::lock_guard lock(mutex_);
-    for (const Tether* tether = first_; tether != nullptr; tether = tether->next_) {
-        if (tether->object_->pending()) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void Tethers::attach(Tether& tether, Tethered& object) noexcept {
     const std::lock_guard lock(mutex_);
     object.retain();

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <mutex>
+#include <span>
 
 #include <varve/detail/tether.hpp>
+#include <varve/entity.hpp>
 
 namespace varve::detail {
 
@@ -20,8 +22,9 @@ public:
     // Destroys the object and frees its memory.
     virtual void dispose() noexcept = 0;
 
-    // Whether it holds changes that are still to be made.
+    // Whether it holds changes that are still to be made, and the ids it holds for them.
     [[nodiscard]] virtual bool pending() const noexcept { return false; }
+    [[nodiscard]] virtual std::span<const Entity> held_ids() const noexcept { return {}; }
 
 protected:
     explicit Tethered(Tethers& owner) noexcept : owner_(owner) {}
@@ -40,7 +43,15 @@ public:
     explicit Tethers(std::mutex& mutex) noexcept : mutex_(mutex) {}
 
     void cut_all() noexcept;
-    [[nodiscard]] bool any_pending() const noexcept;
+
+    // Calls `visit(Tethered&)` once for each tether.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        const std::lock_guard lock(mutex_);
+        for (const Tether* tether = first_; tether != nullptr; tether = tether->next_) {
+            visit(*tether->object_);
+        }
+    }
 
 private:
     friend class Tether;

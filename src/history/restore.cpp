@@ -307,7 +307,10 @@ namespace varve {
 void restore(World& world, const Snapshot& snapshot) {
     detail::WorldState& state = detail::WorldAccess::state(world);
     detail::check_at_rest(state, "restore a snapshot");
-    if (state.tethers.any_pending()) {
+    bool pending = false;
+    state.tethers.for_each(
+        [&](const detail::Tethered& object) { pending = pending || object.pending(); });
+    if (pending) {
         detail::fail(Errc::pending_commands,
                      "cannot restore a snapshot: a varve::Commands has commands waiting, whose ids "
                      "would lose their meaning. Apply or discard it first.");

@@ -63,6 +63,10 @@ MemoryUse Tracker::memory() const noexcept {
 void Tracker::collect() {
     // The ids of dropped buffers have to reach their records first.
     world.index.reserve(0);
+    if (world.index.take_reuse_notice()) {
+        world.tethers.for_each(
+            [this](const Tethered& object) { world.index.bury_predecessors(object.held_ids()); });
+    }
     resources.resize(world.resources.entries().size());
 
     const std::span<Word> dirty_records = world.index.records.dirty();

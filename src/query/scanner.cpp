@@ -41,11 +41,7 @@ bool point_lane(Lane& lane, Row first, std::uint32_t column) noexcept {
 } // namespace
 
 void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
-    grow_to(lanes_, plan_.active_count);
-    home_guess_ = {};
-    for (Lane& lane : std::span(lanes_).first(plan_.active_count)) {
-        lane.guess = {};
-    }
+    reset_lanes();
     need_ = need;
     since_ = since;
     replaying_ = false;
@@ -59,7 +55,16 @@ void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
     }
 }
 
-void Scanner::replay(std::span<const Entity> entities) noexcept {
+void Scanner::reset_lanes() {
+    grow_to(lanes_, plan_.active_count);
+    home_guess_ = {};
+    for (Lane& lane : std::span(lanes_).first(plan_.active_count)) {
+        lane.guess = {};
+    }
+}
+
+void Scanner::replay(std::span<const Entity> entities) {
+    reset_lanes();
     need_ = Need::fields;
     whole_page_ = false;
     replaying_ = true;

@@ -65,7 +65,7 @@ public:
     void scan(const TableSource& tables, const Tick* since, Need need);
 
     // Goes through entities that are known to match, to find their fields.
-    void replay(std::span<const Entity> entities) noexcept;
+    void replay(std::span<const Entity> entities);
 
     // False at the end. A block has at least one match.
     bool next() noexcept;
@@ -87,6 +87,7 @@ private:
     [[nodiscard]] bool is_wanted(const PlanTerm& term) const noexcept;
     [[nodiscard]] Tick since(const PlanTerm& term) const noexcept;
 
+    void reset_lanes();
     void enter_page() noexcept;
     bool step() noexcept;
     void match_page() noexcept;

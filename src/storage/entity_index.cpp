@@ -117,6 +117,12 @@ void EntityIndex::abandon(HeldIds* ids) noexcept {
     abandoned_.store(ids);
 }
 
+void EntityIndex::bury_predecessors(std::span<const Entity> held) noexcept {
+    for (const Entity entity : held) {
+        records.edit(entity.index()).generation = entity.generation() - 1;
+    }
+}
+
 void EntityIndex::restore(std::size_t high_water, std::size_t live) noexcept {
     const std::size_t before = std::exchange(next_, std::max(next_, high_water));
     for (std::size_t slot = before; slot < next_; slot = (slot | (block_rows - 1)) + 1) {
@@ -169,6 +175,7 @@ bool EntityIndex::reuse_abandoned(Entity& entity) noexcept {
     }
     entity = entity_at(lowest->back().index(), lowest->back().generation() + 1);
     lowest->pop_back();
+    reused_abandoned_ = true;
     return true;
 }
 

@@ -101,6 +101,14 @@ public:
     // are buried only by the next `reserve`.
     void abandon(HeldIds* ids) noexcept;
 
+    // An abandoned id whose slot `hold` takes again is never buried, so the slot's record lags
+    // behind until the new id lives or dies. These two let a snapshot or a hash bring it up to
+    // date.
+    [[nodiscard]] bool take_reuse_notice() noexcept {
+        return std::exchange(reused_abandoned_, false);
+    }
+    void bury_predecessors(std::span<const Entity> held) noexcept;
+
     // For a restore, which writes the records itself. The high-water mark never falls, as a slot
     // that was never used behaves the same on either side of it.
     void cover(std::size_t slots);
@@ -122,6 +130,7 @@ private:
     std::size_t live_ = 0;
     std::atomic<HeldIds*> abandoned_{nullptr};
     std::mutex abandoned_mutex_;
+    bool reused_abandoned_ = false;
 };
 
 } // namespace varve::detail

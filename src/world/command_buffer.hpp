@@ -68,6 +68,10 @@ public:
     void dispose() noexcept override;
     [[nodiscard]] bool pending() const noexcept override { return !commands.empty(); }
 
+    [[nodiscard]] std::span<const Entity> held_ids() const noexcept override {
+        return held_ != nullptr ? held_->ids : std::span<const Entity>();
+    }
+
     // Throws if the buffer is busy.
     void check_idle() const;
 

@@ -78,7 +78,9 @@ T& required_resource(T* value) {
 }
 
 template <class Value, class T = std::remove_cvref_t<Value>>
-inline constexpr bool stores_without_fail = is_tag<T> || std::is_nothrow_constructible_v<T, Value>;
+inline constexpr bool stores_without_fail =
+    is_tag<T> || std::is_trivially_constructible_v<T, Value> ||
+    (std::is_same_v<T, Value> && std::is_nothrow_move_constructible_v<T>);
 
 template <class Value>
 VARVE_INLINE void store(Lookup& world, void* cell, Value&& value) noexcept {
