@@ -93,7 +93,8 @@ void* PageHeap::allocate(std::size_t size, std::size_t alignment) noexcept {
     const std::size_t padding = alignment > granule ? alignment : 0;
     const std::size_t needed = round_up(header_size + padding + size, granule);
     Block* block = find_free(needed);
-    if (block == nullptr && (block = add_region(needed)) == nullptr) {
+    block = block != nullptr ? block : add_region(needed);
+    if (block == nullptr) {
         return nullptr;
     }
     unlink(block);

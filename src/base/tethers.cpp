@@ -22,6 +22,7 @@ Tether& Tether::operator=(Tether other) noexcept {
     if (other.object_ != nullptr) {
         other.object_->owner_.attach(*this, *other.object_);
     }
+    other.reset();
     return *this;
 }
 

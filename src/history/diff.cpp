@@ -45,8 +45,9 @@ public:
         for (const Suspect& suspect : suspects_) {
             compare_component(suspect);
         }
-        std::ranges::stable_sort(diff_.components, {}, [](const Difference& difference) {
-            return std::tuple(difference.entity.index(), std::string_view(difference.component));
+        std::ranges::sort(diff_.components, {}, [](const Difference& difference) {
+            return std::tuple(difference.entity.index(), std::string_view(difference.component),
+                              difference.kind);
         });
         compare_resources();
         const auto restructures = [](const Difference& d) {
@@ -199,7 +200,9 @@ private:
         for (const auto& [name, resource] : gone) {
             diff_.resources.push_back({{}, std::string(name), Kind::removed});
         }
-        std::ranges::stable_sort(diff_.resources, {}, &Difference::component);
+        std::ranges::sort(diff_.resources, {}, [](const Difference& difference) {
+            return std::tuple(std::string_view(difference.component), difference.kind);
+        });
     }
 
     // Given that both sides have the same entities with the same components.

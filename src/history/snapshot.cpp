@@ -49,7 +49,7 @@ Snapshot::Snapshot(const Snapshot& other) noexcept : image_(other.image_) {
 Snapshot::Snapshot(Snapshot&& other) noexcept : image_(std::exchange(other.image_, nullptr)) {}
 
 Snapshot& Snapshot::operator=(Snapshot other) noexcept {
-    std::swap(image_, other.image_);
+    other.image_ = std::exchange(image_, other.image_);
     return *this;
 }
 

@@ -252,9 +252,9 @@ bool Scanner::block_starts_at(Location first) const noexcept {
 void Scanner::probe(const RecordView& records, Word rows, Location& guess,
                     Probe& found) const noexcept {
     const Entity* const entities = block_.entities;
-    found.at[0] = guess;
-    found.aligned =
-        block_starts_at(guess) || block_starts_at(found.at[0] = records.find(entities[0]));
+    found.aligned = block_starts_at(guess);
+    found.at[0] = found.aligned ? guess : records.find(entities[0]);
+    found.aligned = found.aligned || block_starts_at(found.at[0]);
     const bool continues = found.aligned && found.at[0].row() + block_.size < page_rows;
     guess = {continues ? found.at[0].bits + block_.size : 0};
     if (!found.aligned) {

@@ -86,7 +86,8 @@ void EntityIndex::release(std::span<const Entity> entities) noexcept {
                 group.slots |= bit(entity->index());
                 ++count;
             }
-        } while (++entity != entities.end() && entity->index() - group.first < 64);
+            ++entity;
+        } while (entity != entities.end() && entity->index() - group.first < 64);
         if (count != 0) {
             free_.insert(group, count);
         }

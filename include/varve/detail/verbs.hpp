@@ -28,22 +28,22 @@ inline char shape_key = 0;
 // the change and leaves raw cells for the caller to fill at once, or returns null with nothing done
 // if the change takes more than that: a check, an allocation, marks or a destructor.
 Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept;
-void* try_set(Lookup& world, const ComponentAccess& component, Entity entity) noexcept;
+void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept;
 
 // What is worked out for the parts is remembered under `shape`.
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape);
 void spawn_batch(Lookup& world, std::span<Entity> ids, std::span<const Part> parts);
 
-void put(Lookup& world, Entity entity, const TypeInfo& type, const Source& source, Put mode);
-bool remove(Lookup& world, Entity entity, const TypeInfo& type);
+void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode);
+bool remove(Lookup& lookup, Entity entity, const TypeInfo& type);
 template <Switch State>
-void toggle(Lookup& world, Entity entity, const TypeInfo& type);
-bool enabled(const Lookup& world, Entity entity, const TypeInfo& type);
+void toggle(Lookup& lookup, Entity entity, const TypeInfo& type);
+bool enabled(const Lookup& lookup, Entity entity, const TypeInfo& type);
 
-void set_batch(Lookup& world, std::span<const Entity> ids, const Part& part);
-std::size_t remove_batch(Lookup& world, std::span<const Entity> ids, const TypeInfo& type);
-std::size_t destroy_batch(Lookup& world, std::span<const Entity> ids);
-std::size_t clear(Lookup& world, const TypeInfo& type);
+void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part);
+std::size_t remove_batch(Lookup& lookup, std::span<const Entity> ids, const TypeInfo& type);
+std::size_t destroy_batch(Lookup& lookup, std::span<const Entity> ids);
+std::size_t clear(Lookup& lookup, const TypeInfo& type);
 
 // The ids that a write of `count` values at `offset` covers. Throws if they do not fit.
 std::span<const Entity> rows_at(std::span<const Entity> ids, std::size_t offset, std::size_t count);
