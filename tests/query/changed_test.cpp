@@ -173,6 +173,32 @@ TEST_P(Changes, InACallbackTheWorldsWritesAreForeignAndTheQuerysAreItsOwn) {
     EXPECT_EQ(matches(query), sorted({ids[1], ids[2]}));
 }
 
+TEST_P(Changes, BetweenRunsTheQuerysWritesAreItsOwnUntilAnotherWatcherRuns) {
+    const Ids ids = spawn_movers(world, 2);
+    const Watcher other = caught_up(world);
+    const auto query = world.query<Position, Changed<Position>>();
+    visited(query);
+    query.get_mut<Position>(ids[0]).y = 1;
+    EXPECT_EQ(query.count(), 0U);
+    EXPECT_EQ(matches(other), ids);
+
+    query.get_mut<Position>(ids[1]).y = 1;
+    EXPECT_EQ(matches(other), Ids{ids[1]});
+    EXPECT_EQ(matches(query), Ids{ids[1]});
+}
+
+TEST_P(Changes, AWatcherNestedInAWritingLoopSeesItsWritesAfterwards) {
+    const Ids ids = spawn_movers(world, 2);
+    const Watcher inner = caught_up(world);
+    world.each([&](Position& position) {
+        ++position.y;
+        visited(inner);
+    });
+    const Ids later = matches(inner);
+    ASSERT_FALSE(later.empty());
+    EXPECT_EQ(later.back(), ids.back());
+}
+
 TEST_P(Changes, AForeignWriteSurvivesTheQuerysOwnLaterVisit) {
     const Ids ids = spawn_movers(world, many);
     const auto query = world.query<Position, Changed<Position>>();

@@ -110,6 +110,48 @@ TEST_P(OneRule, ASparseComponentThatTheQueryNamesCannotComeOrGo) {
     EXPECT_REFUSED(world, Errc::iterating, world.add<Enemy>(friendly));
 }
 
+TEST_P(OneRule, NoVerbAddsANamedSparseComponentToAWalkedEntity) {
+    const ComponentId enemy = world.component<Enemy>({.storage = Storage::sparse});
+    const ComponentId position = world.component<Position>();
+    const Ids ids = spawn_movers(world, 1);
+    Commands commands(world);
+    commands.add<Enemy>(ids[0]);
+    int visits = 0;
+    const auto try_to_add = [&](Entity entity, auto&&...) {
+        ++visits;
+        EXPECT_REFUSED(world, Errc::iterating, world.add<Enemy>(entity));
+        EXPECT_REFUSED(world, Errc::iterating, world.set(entity, Enemy{}));
+        EXPECT_REFUSED(world, Errc::iterating, world.add(entity, enemy));
+        EXPECT_REFUSED(world, Errc::iterating, world.set_batch(ids, Enemy{}));
+        EXPECT_REFUSED(world, Errc::iterating, commands.apply());
+    };
+    world.query({{position, Use::read}, {enemy, Use::optional_read}}).each(try_to_add);
+    world.query({{position, Use::read}, {enemy, Use::without}}).each(try_to_add);
+    world.query({{position, Use::any_of}, {enemy, Use::any_of}}).each(try_to_add);
+    EXPECT_EQ(visits, 3);
+}
+
+TEST_P(OneRule, AnImmovableValueThatIsWalkedCannotBeReplaced) {
+    world.component<Pinned>({.storage = Storage::stable});
+    const Ids ids = spawn_movers(world, 2);
+    world.emplace<Pinned>(ids[0], 1);
+    world.emplace<Pinned>(ids[1], 1);
+    Commands commands(world);
+    commands.emplace<Pinned>(ids[1], 2);
+    world.each([&](Entity entity, const Position&, const Pinned& pinned) {
+        EXPECT_REFUSED(world, Errc::iterating, world.emplace<Pinned>(ids[0], 3));
+        EXPECT_REFUSED(world, Errc::iterating, world.emplace<Pinned>(ids[1], 3));
+        EXPECT_REFUSED(world, Errc::iterating, commands.apply());
+        EXPECT_EQ(&pinned, world.try_get<Pinned>(entity));
+    });
+
+    const Iteration without_pinned(world);
+    world.emplace<Pinned>(ids[0], 3);
+    commands.apply();
+    EXPECT_EQ(world.get<Pinned>(ids[0]).value, 3);
+    EXPECT_EQ(world.get<Pinned>(ids[1]).value, 2);
+}
+
 TEST_P(OneRule, ASparseComponentThatTheQueryDoesNotNameIsFree) {
     world.component<Enemy>({.storage = Storage::sparse});
     const Ids ids = spawn_movers(world, 100);

@@ -103,5 +103,21 @@ TEST_P(Order, DoesNotDependOnTheAllocatorOrTheLoop) {
     EXPECT_EQ(order_after_history(twin, do_nothing), order_after_history(world, do_nothing));
 }
 
+TEST_P(Order, DoesNotChangeWhenATypeNamedInAnyOfIsRegistered) {
+    struct Rare {};
+    const Ids ids = spawn_movers(world, 2);
+    for (int i = 0; i < 100; ++i) {
+        world.spawn(Position{});
+    }
+    world.component<Enemy>({.storage = Storage::sparse});
+    world.add<Enemy>(ids[1]);
+    world.add<Enemy>(ids[0]);
+    const auto query = world.query<const Position, Enemy, AnyOf<Velocity, Rare>>();
+    const Ids before = visited(query);
+    EXPECT_EQ(sorted(before), ids);
+    world.component<Rare>({.storage = GetParam()});
+    EXPECT_EQ(visited(query), before);
+}
+
 } // namespace
 } // namespace varve::test

@@ -31,6 +31,28 @@ TEST_F(Registration, NeverHappensOnARead) {
     EXPECT_TRUE(world.component<Health>({.storage = Storage::sparse}));
 }
 
+TEST_F(Registration, NeverHappensInACallRefusedForADeadId) {
+    const Ids ids = {world.spawn(), reuse_a_slot(world).stale};
+    EXPECT_ERROR(Errc::dead_entity, world.set(ids[1], Health{}));
+    EXPECT_ERROR(Errc::dead_entity, world.add<Health>(ids[1]));
+    EXPECT_ERROR(Errc::dead_entity, world.emplace<Health>(ids[1], 1));
+    EXPECT_ERROR(Errc::dead_entity, world.set_batch(ids, Health{}));
+    EXPECT_FALSE(world.find_component<Health>());
+    EXPECT_TRUE(world.component<Health>({.storage = Storage::sparse}));
+}
+
+TEST_F(Registration, NeverHappensInACallRefusedForAnIteration) {
+    const Ids ids = spawn_movers(world, 1);
+    world.each([&](const Position&) {
+        EXPECT_ERROR(Errc::iterating, world.set(ids[0], Health{}));
+        EXPECT_ERROR(Errc::iterating, world.add<Health>(ids[0]));
+        EXPECT_ERROR(Errc::iterating, world.emplace<Health>(ids[0], 1));
+        EXPECT_ERROR(Errc::iterating, world.set_batch(ids, Health{}));
+    });
+    EXPECT_FALSE(world.find_component<Health>());
+    EXPECT_TRUE(world.component<Health>({.storage = Storage::sparse}));
+}
+
 TEST_F(Registration, KeepsItsOptionsAndItsOwnCopyOfTheName) {
     const ComponentId id =
         world.component<Health>({.name = long_text(), .storage = Storage::sparse});

@@ -148,5 +148,18 @@ TEST_P(UnusualTypes, TagsAreNeverConstructed) {
     EXPECT_EQ(world.clear<LoudTag>(), 5U);
 }
 
+TEST_P(UnusualTypes, AMemberMayBeVolatile) {
+    struct Port {
+        volatile int value;
+    };
+    world.component<Port>({.storage = GetParam()});
+    const Ids ids = {world.spawn(), world.spawn(Port{1})};
+    world.add<Port>(ids[0]);
+    world.set(ids[1], Port{2});
+    world.set_batch(ids, Enemy{});
+    EXPECT_EQ(+world.get<Port>(ids[0]).value, 0);
+    EXPECT_EQ(+world.get<Port>(ids[1]).value, 2);
+}
+
 } // namespace
 } // namespace varve::test

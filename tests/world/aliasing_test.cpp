@@ -1,3 +1,5 @@
+#include <cstddef>
+#include <span>
 #include <string>
 
 #include "support/fixtures.hpp"
@@ -91,6 +93,35 @@ TEST_P(Aliasing, AResourceCanBeOverwrittenWithItself) {
     world.set_resource(Name{long_text()});
     world.set_resource(world.resource<Name>());
     EXPECT_EQ(world.resource<Name>().text, long_text());
+}
+
+TEST_P(Aliasing, SetBatchReadsASpanOfTheColumnThatItWrites) {
+    Ids ids;
+    for (int i = 0; i < 4; ++i) {
+        append(ids, world.spawn(Health{i}, Name{long_text(i)}));
+    }
+    // Gives the values of each run to the entities one further on.
+    const auto shift = [&]<class T>(std::span<const Entity> run, std::span<const T> values) {
+        if (run.size() == ids.size()) {
+            world.set_batch(run.subspan(1), values.first(3));
+        } else if (run[0] == ids[0]) {
+            // This storage yields single values, so the batch writes the one that it reads.
+            world.set_batch(run.first(1), values.first(1));
+        }
+        return run.size() == ids.size();
+    };
+    bool shifted = false;
+    world.query<const Health, const Name>().each_span(
+        [&](std::span<const Entity> run, std::span<const Health> hp, std::span<const Name> names) {
+            shifted = shift(run, hp);
+            shift(run, names);
+        });
+    EXPECT_TRUE(shifted || GetParam() == Storage::interleaved || GetParam() == Storage::stable);
+    for (int i = 0; i < 4; ++i) {
+        const int from = shifted && i > 0 ? i - 1 : i;
+        EXPECT_EQ(world.get<Health>(ids[static_cast<std::size_t>(i)]).hp, from);
+        EXPECT_EQ(world.get<Name>(ids[static_cast<std::size_t>(i)]).text, long_text(from));
+    }
 }
 
 } // namespace

@@ -157,6 +157,22 @@ TEST_P(Batches, SetDrainsAGeneratorUntilAnEmptyOptionalOrANullId) {
     EXPECT_EQ(matches(world.query<Mass>()), sorted({ids[0], ids[1]}));
 }
 
+TEST_P(Batches, AGeneratorOfReferencesOrPointersLeavesTheCallersValuesAlone) {
+    const Ids ids = spawn_movers(world, 3);
+    std::pair<Entity, Name> mine(ids[0], Name{long_text()});
+    int calls = 0;
+    const auto more = [&] { return calls++ % 2 == 0; };
+    world.set_batch([&] { return more() ? &mine : nullptr; });
+    using Borrowed = std::pair<Entity, Name&>;
+    world.set_batch([&] { return Borrowed(more() ? ids[1] : Entity{}, mine.second); });
+    world.set_batch(
+        [&] { return more() ? std::optional(Borrowed(ids[2], mine.second)) : std::nullopt; });
+    EXPECT_EQ(mine.second.text, long_text());
+    for (const Entity entity : ids) {
+        EXPECT_EQ(world.get<Name>(entity).text, long_text());
+    }
+}
+
 TEST_P(Batches, AGeneratorThatYieldsADeadIdOrThrowsChangesNothing) {
     const Ids ids = {world.spawn(Counted(1)), reuse_a_slot(world).stale, Entity{}};
     std::size_t next = 0;

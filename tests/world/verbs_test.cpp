@@ -235,5 +235,21 @@ TEST_P(Verbs, AHandleChainsThem) {
     EXPECT_FALSE(handle.alive());
 }
 
+TEST_P(Verbs, SetAndAssignTakeAnLvalueWhenTheTypeIsNamed) {
+    const Ids ids = spawn_movers(world, 4);
+    Name name{long_text()};
+    world.set<Name>(ids[0], name);
+    world[ids[1]].set<Name>(name);
+    Commands commands(world);
+    commands.set<Name>(ids[2], name);
+    commands.apply();
+    world.set<Name>(ids[3], {"braced"});
+    world.assign<Name>(ids[3], name);
+    EXPECT_EQ(name.text, long_text());
+    for (const Entity entity : ids) {
+        EXPECT_EQ(world.get<Name>(entity).text, long_text());
+    }
+}
+
 } // namespace
 } // namespace varve::test
