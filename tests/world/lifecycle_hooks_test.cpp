@@ -20,7 +20,7 @@ void run(const std::function<void()>& hook) {
 // The destructor of one that was moved from runs no hook.
 struct Hooked {
     Hooked() = default;
-    Hooked(const Hooked& /*other*/) { run(on_copy); }
+    Hooked(const Hooked& /*other*/) noexcept { run(on_copy); }
     Hooked(Hooked&& other) noexcept : owns(std::exchange(other.owns, false)) { run(on_move); }
 
     ~Hooked() {
@@ -98,9 +98,10 @@ TEST_P(LifecycleHooks, AConstructorMayQueryAndSeesTheWorldAsItWas) {
     world.set(ids[0], original);
     world.set_batch(ids, original);
     append(before, world.spawn(original, Health{}));
+    append(before, world.spawn(original, Health{})); // A shape that the world now knows.
     Ids batch(2);
     world.spawn_batch(batch, original, Health{});
-    EXPECT_EQ(calls, 7);
+    EXPECT_EQ(calls, 8);
 }
 
 TEST_P(LifecycleHooks, AnUpdateCallbackMayQuery) {
