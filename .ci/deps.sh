@@ -4,7 +4,7 @@ build_packages=(g++ cmake ninja-build)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 bench_packages=(python3 python3-matplotlib)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
-ci_packages=(git)
+ci_packages=(ccache git)
 
 entt_prefix=$root/.deps/entt
 

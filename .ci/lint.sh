@@ -77,8 +77,15 @@ check_tidy() {
             sources+=("$file")
         fi
     done
-    [[ ${#sources[@]} -eq 0 ]] ||
-        printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(processor_count)" \
-            clang-tidy-22 --quiet -p "$root/build/clang" \
-            --extra-arg="-I$root/include" --extra-arg="-isystem$entt_prefix/include"
+    [[ ${#sources[@]} -gt 0 ]] || return 0
+    precompile_headers || return
+    printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(processor_count)" \
+        clang-tidy-22 --quiet -p "$root/build/clang" \
+        --extra-arg="-I$root/include" --extra-arg="-isystem$entt_prefix/include"
+}
+
+# The compile commands name precompiled system headers, which spare clang-tidy most of its parsing.
+precompile_headers() {
+    ninja -C "$root/build/clang" -t targets all | grep -o '^[^/:][^:]*\.pch:' | tr -d : |
+        xargs ninja -C "$root/build/clang" --quiet
 }
