@@ -60,7 +60,7 @@ constexpr Padding padding_of() noexcept {
 #ifdef VARVE_CLEAR_PADDING
         return {true, [](void* value) { VARVE_CLEAR_PADDING(static_cast<T*>(value)); }};
 #else
-        if constexpr (sizeof(T) <= 16384) {
+        if constexpr (sizeof(T) <= 16384 && std::is_move_constructible_v<T>) {
             if constexpr (HasValueBytes<T, 0, sizeof(T)>) {
                 return {true};
             } else if constexpr (sizeof(T) <= 1024 && HasValueBytes<T, 0, 0>) {
