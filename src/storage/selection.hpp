@@ -72,6 +72,13 @@ public:
         return ranks_[word] + count_bits(words_[word] & (bit(at.row()) - 1));
     }
 
+    VARVE_INLINE void prefetch(Location at) const noexcept {
+        if (const std::uint32_t first_word = word_of_page_[at.page()]; first_word != 0) {
+            VARVE_PREFETCH(&words_[first_word + at.row() / 64]);
+            VARVE_PREFETCH(&ranks_[first_word + at.row() / 64]);
+        }
+    }
+
     // Calls `visit(Row first, count)` for the selected rows in row order. A block with several
     // runs goes row by row, because runs of random length defeat branch prediction.
     template <class Visit>

@@ -180,16 +180,35 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     }
     BatchValues values(world, component, source, ids);
 
-    for (std::size_t index = 0; index < ids.size(); ++index) {
-        prefetch_ahead(world.entities, ids, index);
-        Location at = world.entities[ids[index].index()].location;
-        const bool moves = moving != 0 && movers.contains(at);
-        if (moves) {
-            const Selection::Group& group = movers.group_of(at);
-            at = group.target->locate(group.first_row + movers.rank_of(at)).location();
+    // Each step below may miss the cache, so it is taken for a whole stretch of ids at a time.
+    constexpr std::size_t stretch = 128;
+    Location places[stretch];
+    Cell cells[stretch];
+    bool moves[stretch];
+    for (std::size_t first = 0; first < ids.size(); first += stretch) {
+        const std::size_t count = std::min(stretch, ids.size() - first);
+        for (std::size_t at = 0; at < count; ++at) {
+            places[at] = world.entities[ids[first + at].index()].location;
         }
-        values.store(index, world.cell(component, at), at.row(),
-                     tracks_first ? is_first[index] : moves);
+        for (std::size_t at = 0; at < count; ++at) {
+            movers.prefetch(places[at]);
+        }
+        for (std::size_t at = 0; at < count; ++at) {
+            moves[at] = movers.contains(places[at]);
+            if (moves[at]) {
+                const Selection::Group& group = movers.group_of(places[at]);
+                places[at] =
+                    group.target->locate(group.first_row + movers.rank_of(places[at])).location();
+            }
+        }
+        for (std::size_t at = 0; at < count; ++at) {
+            cells[at] = world.cell(component, places[at]);
+            VARVE_PREFETCH(cells[at].address);
+        }
+        for (std::size_t at = 0; at < count; ++at) {
+            values.store(first + at, cells[at], places[at].row(),
+                         tracks_first ? is_first[first + at] : moves[at]);
+        }
     }
     for (const Selection::Group& group : groups) {
         movers.transfer(group);

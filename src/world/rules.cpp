@@ -50,13 +50,18 @@ void check_replace(const QueryHost& world, Entity entity, Location at, const Com
 }
 
 Component& register_to_add(QueryHost& world, const TypeInfo& type, std::span<const Entity> ids) {
-    for (const Entity entity : world.registry.find(type) == nullptr ? ids : ids.first(0)) {
+    if (world.registry.find(type) != nullptr) {
+        return world.registry.get(type);
+    }
+    check_not_changing(world, "add a component");
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+        prefetch_ahead(world.entities, ids, index);
+        const Entity entity = ids[index];
         const Location home = world.entities.find(entity);
         if (!home) {
             fail_dead("set", type.name, entity);
         }
-        check_not_changing(world, "add a component");
-        if (world.walkers.pin_row(entity, home)) {
+        if (world.walkers.any() && world.walkers.pin_row(entity, home)) {
             fail(Errc::iterating, "cannot add ", type.name, " to ", entity, walks_table, way_out);
         }
     }
