@@ -12,7 +12,9 @@ LAYERS = [
     ["base"],
     ["type"],
     ["storage"],
-    ["query", "relation", "observer"],
+    ["relation"],
+    ["query"],
+    ["observer"],
     ["world"],
     ["history", "schedule", "concurrent"],
 ]

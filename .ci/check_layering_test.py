@@ -13,6 +13,7 @@ HEADERS = {
     "src/base/pages.hpp": "#include <thread>",
     "src/storage/table.hpp": '#include "base/pages.hpp"\n#include <varve/entity.hpp>',
     "src/query/match.hpp": '#include "storage/table.hpp"',
+    "src/history/image.hpp": "",
 }
 
 
@@ -39,8 +40,8 @@ class Layering(unittest.TestCase):
             )
 
     def test_refuses_an_include_between_layers_of_one_rank(self) -> None:
-        problems = problems_with("src/observer/watch.cpp", '#include "query/match.hpp"')
-        self.assertIn("src/query is not below src/observer", problems)
+        problems = problems_with("src/schedule/tick.cpp", '#include "history/image.hpp"')
+        self.assertIn("src/history is not below src/schedule", problems)
 
     def test_refuses_the_world_from_below(self) -> None:
         problems = problems_with("src/query/match.cpp", "#include <varve/world.hpp>")

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -14,6 +15,10 @@
 namespace varve {
 
 class World;
+
+namespace detail {
+struct WorldAccess;
+}
 
 struct ApplyReport {
     /// Commands aimed at dead entities, and toggles of components that were not there.
@@ -137,6 +142,67 @@ public:
         recorder_.note(detail::Op::destroy, ids, nullptr);
     }
 
+    // The verbs of `Hierarchy`, `Names`, `Relations` and `Prefabs`. They take effect in recorded
+    // order. A cycle, a duplicate name or a refused destruction makes `apply` throw.
+
+    void attach(Entity child, Entity parent) { attach_batch({&child, 1}, parent); }
+    void attach_before(Entity child, Entity sibling);
+    void detach(Entity child) { detach_batch({&child, 1}); }
+    void attach_batch(std::span<const Entity> children, Entity parent);
+    void detach_batch(std::span<const Entity> children);
+    void reorder(Entity parent, std::span<const Entity> order);
+    void disable_subtree(Entity root);
+    void enable_subtree(Entity root);
+
+    /// A sibling that an earlier command destroys gives up its name. Throws now for a bad name.
+    void set_name(Entity entity, std::string_view name);
+    void remove_name(Entity entity);
+
+    template <class R>
+    void add_pair(Entity source, Entity target) {
+        recorder_.pair(detail::Op::add_pair, source, target, detail::component_type<R>(),
+                       detail::default_source<R>());
+    }
+
+    template <class Value>
+    void set_pair(Entity source, Entity target, Value&& value) {
+        recorder_.pair(detail::Op::set_pair, source, target, detail::component_type<Value>(),
+                       detail::source_of(std::forward<Value>(value)));
+    }
+
+    template <class R>
+    void remove_pair(Entity source, Entity target) {
+        recorder_.link(detail::Op::remove_pair, source, target, &detail::component_type<R>());
+    }
+
+    template <class R>
+    void remove_targets(Entity source) {
+        recorder_.link(detail::Op::remove_targets, source, {}, &detail::component_type<R>());
+    }
+
+    template <class R>
+    void remove_sources(Entity target) {
+        recorder_.link(detail::Op::remove_sources, target, {}, &detail::component_type<R>());
+    }
+
+    template <class R>
+    void clear_pairs() {
+        recorder_.link(detail::Op::clear_pairs, {}, {}, &detail::component_type<R>());
+    }
+
+    /// These three copy the prefab now, so it must be alive now. Later commands can override what
+    /// they give.
+    Entity instantiate(Entity prefab);
+    void instantiate(Entity prefab, std::span<Entity> ids);
+    void inherit(Entity entity, Entity base);
+
+    /// The event's observers run after the others of this buffer, if the entity is still alive.
+    template <class Event>
+    void emit(Entity entity, Event&& event) {
+        recorder_.give(detail::Op::emit, entity, detail::component_type<Event>(),
+                       detail::source_of(std::forward<Event>(event)));
+    }
+
     // The same verbs by component id.
 
     Entity spawn(std::span<const ComponentValue> values);
@@ -170,12 +236,20 @@ public:
     void set_batch(std::span<const Entity> ids, const ComponentColumn& column);
     void remove_batch(std::span<const Entity> ids, ComponentId id);
 
+    void add_pair(Entity source, ComponentId relation, Entity target);
+    void set_pair(Entity source, ComponentId relation, Entity target, const void* value);
+    void remove_pair(Entity source, ComponentId relation, Entity target);
+    void remove_targets(Entity source, ComponentId relation);
+    void remove_sources(Entity target, ComponentId relation);
+    void clear_pairs(ComponentId relation);
+    void emit(Entity entity, ComponentId id, const void* event);
+
     /// Carries out every command and leaves the buffer empty, with its memory kept for reuse.
     ///
-    /// If memory runs out, or a change would move rows that a query is walking, it throws with the
-    /// world and the buffer as they were. Callbacks run next, in recorded order, and may read the
-    /// world but not change its structure. If one throws, those before it have had their effect,
-    /// and the rest of the buffer waits for another `apply`.
+    /// If memory runs out, a link is refused, or a change would move rows that a query is walking,
+    /// it throws with the world and the buffer as they were. Callbacks run next, in recorded order,
+    /// and may read the world but not change its structure. If one throws, those before it have had
+    /// their effect, and the rest of the buffer waits for another `apply`.
     ApplyReport apply();
 
     /// Drops every command, as destroying the buffer would.
@@ -184,6 +258,10 @@ public:
     [[nodiscard]] bool empty() const noexcept;
 
 private:
+    friend struct detail::WorldAccess;
+
+    explicit Commands(detail::Lookup& world) : recorder_(world) {}
+
     detail::Recorder recorder_;
 };
 

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include <varve/copyable.hpp>
+#include <varve/entity.hpp>
 
 namespace varve {
 
@@ -24,8 +26,55 @@ enum class Storage : std::uint8_t {
 /// Queries skip an entity with this tag unless they name it.
 struct Disabled {};
 
-/// Marks a template for other entities. Queries skip it unless they name the tag.
+/// Marks a template for other entities. Queries skip it unless they name the tag. An entity that
+/// gains the tag passes it to its descendants, and to those attached under it later.
 struct Prefab {};
+
+/// The transitive relation from an instance or a variant to its bases. Only `Prefabs` adds pairs.
+struct IsA {};
+
+/// The relation from a prefab, and from each of its instances, to the parts that are slots.
+struct HasSlot {};
+
+/// What an instance gets of a prefab's component.
+enum class OnInstantiate : std::uint8_t {
+    copy,
+    /// It reads the prefab's value until it is given its own. `has`, `get` and const query terms
+    /// see the shared value; whatever writes, toggles, removes or observes sees only its own.
+    share,
+    skip,
+};
+
+/// Where a component holds an `Entity` that must follow when entities are copied.
+class EntityField {
+public:
+    /// For example `&Follow::leader`.
+    template <class T>
+    EntityField(Entity T::* member) noexcept {
+        alignas(T) static std::byte probe[sizeof(T)];
+        const Entity* const field = &(reinterpret_cast<const T*>(probe)->*member);
+        offset_ = static_cast<std::size_t>(reinterpret_cast<const std::byte*>(field) - probe);
+        owner_size_ = sizeof(T);
+    }
+
+    /// In bytes from the start of the value: for arrays, nested members and run-time types.
+    [[nodiscard]] static EntityField at(std::size_t offset) noexcept { return {offset, 0}; }
+
+    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
+
+    /// Whether it can be a field of a type of this size.
+    [[nodiscard]] bool fits(std::size_t size) const noexcept {
+        return (owner_size_ == 0 || owner_size_ == size) && size >= sizeof(Entity) &&
+               offset_ <= size - sizeof(Entity);
+    }
+
+private:
+    EntityField(std::size_t offset, std::size_t owner_size) noexcept
+        : offset_(offset), owner_size_(owner_size) {}
+
+    std::size_t offset_ = 0;
+    std::size_t owner_size_ = 0;
+};
 
 /// A component type within one world. The default is null.
 ///
@@ -61,6 +110,10 @@ struct ComponentOptions {
     /// Leaves the component, and a resource of the type, out of snapshots and hashes. So that it
     /// cannot affect row order, it is kept outside the entity's table, as a sparse one is.
     bool transient = false;
+    /// The pairs of a relation are copied or skipped; they cannot be shared.
+    OnInstantiate on_instantiate = OnInstantiate::copy;
+    /// In a copy made from a prefab, those that point into the prefab point into the instance.
+    std::vector<EntityField> entity_fields{};
 };
 
 /// How the values of a run-time component are made and unmade. Plain data needs none of these.
@@ -90,8 +143,10 @@ struct ComponentInfo {
     std::size_t alignment = 1;
     Storage storage = Storage::table;
     Lifecycle lifecycle{};
-    /// See `ComponentOptions::transient`.
+    /// These three are as in `ComponentOptions`.
     bool transient = false;
+    OnInstantiate on_instantiate = OnInstantiate::copy;
+    std::vector<EntityField> entity_fields{};
 };
 
 /// A component with a pointer to one value of it. As an argument, null asks for a default value.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <type_traits>
 #include <utility>
 
@@ -34,16 +35,22 @@ inline constexpr auto copyable = detail::Inferred<T>{};
 
 namespace varve::detail {
 
+// The conversions below never run. They have bodies because a field's constexpr constructor, such
+// as that of std::optional, is instantiated with them.
 struct AnyField {
     template <class T>
-    operator T() const;
+    operator T() const {
+        std::abort();
+    }
 };
 
 template <class... Open>
 struct CopyableField {
     template <class T>
         requires(!std::is_same_v<T, CopyableField> && deeply_copyable<T, Open...>())
-    operator T() const&;
+    operator T() const& {
+        std::abort();
+    }
 
 private:
     // Private and not absent, or brace elision would move on to the field's own members. As a

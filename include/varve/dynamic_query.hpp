@@ -76,6 +76,15 @@ public:
         return *this;
     }
 
+    DynamicQuery parents_first() const { // NOLINT(modernize-use-nodiscard): as in Query.
+        core_.order_by_depth();
+        return *this;
+    }
+
+    [[nodiscard]] DynamicQuery related_to(ComponentId relation, Entity target) const {
+        return DynamicQuery(core_.related_to(core_.type_of(relation), target));
+    }
+
     template <class F>
     void each_group(F&& callback) const {
         core_.each_group([&](std::int64_t key, const detail::QueryCore& rows) {
@@ -96,7 +105,7 @@ private:
     void visit(detail::Delivery delivery, F&& callback) const {
         const std::size_t fields = core_.field_count();
         detail::Runs& runs = core_.open(delivery);
-        const detail::Walk walk(runs);
+        detail::Walk walk(runs);
         while (walk.next()) {
             for (std::size_t run = 0; run < runs.size; ++run) {
                 const std::size_t count = runs.single_rows ? 1 : runs.counts[run];

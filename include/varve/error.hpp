@@ -22,6 +22,11 @@ enum class Errc : std::uint8_t {
     pending_commands,  ///< A restore while a command buffer is not empty.
     missing_tick,      ///< A `History` does not hold the tick, or could hold none.
     corrupt,           ///< `validate` found a broken invariant.
+    cycle,             ///< An entity would be its own ancestor, or its own base.
+    duplicate_name,    ///< Two siblings would have the same name.
+    invalid_name,      ///< An entity's name is empty or is not UTF-8.
+    invalid_link,      ///< An entity is not the child, sibling or prefab that the call needs.
+    still_targeted,    ///< A relation refuses to let its target be destroyed.
 };
 
 /// Thrown on misuse, in every build type. The call that throws has changed nothing.

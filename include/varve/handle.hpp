@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,11 @@ public:
     template <class T>
     [[nodiscard]] bool has() const {
         return world_->has<T>(entity_);
+    }
+
+    template <class T>
+    [[nodiscard]] bool owns() const {
+        return world_->owns<T>(entity_);
     }
 
     template <class T>
@@ -103,9 +109,20 @@ public:
         return *this;
     }
 
+    Handle attach(Entity parent) {
+        world_->hierarchy().attach(entity_, parent);
+        return *this;
+    }
+
+    Handle set_name(std::string_view name) {
+        world_->names().set(entity_, name);
+        return *this;
+    }
+
     bool destroy() { return world_->destroy(entity_); }
 
     [[nodiscard]] bool has(ComponentId id) const { return world_->has(entity_, id); }
+    [[nodiscard]] bool owns(ComponentId id) const { return world_->owns(entity_, id); }
     [[nodiscard]] bool enabled(ComponentId id) const { return world_->enabled(entity_, id); }
     [[nodiscard]] const void* try_get(ComponentId id) const { return world_->try_get(entity_, id); }
     [[nodiscard]] const void* get(ComponentId id) const { return world_->get(entity_, id); }

@@ -22,7 +22,7 @@ inline constexpr std::size_t component_size = std::size_t{1} << 28U;
 
 inline constexpr std::size_t component_alignment = std::size_t{1} << 16U;
 
-/// Bytes in a name that a program gives to a component.
+/// Bytes in a name that a program gives to a component or an entity.
 inline constexpr std::size_t name_size = 4096;
 
 /// Components named by one query.
@@ -30,5 +30,25 @@ inline constexpr std::size_t query_terms = 64;
 
 /// Commands waiting in one buffer. A spawn counts once, plus once for each component.
 inline constexpr std::size_t commands = std::size_t{1} << 31U;
+
+/// Pairs of one relation.
+inline constexpr std::size_t pairs = std::size_t{1} << 31U;
+
+/// Steps in a chain of bases, from an instance to its prefab to that one's base and so on.
+inline constexpr std::size_t inheritance_depth = 64;
+
+/// `related_to` calls on one query.
+inline constexpr std::size_t query_targets = 4;
+
+// The last three stop observers that trigger each other without end. What they did stays done.
+
+/// Observers that are running at once, each triggered by a direct call from the one before.
+inline constexpr std::size_t observer_depth = 64;
+
+/// Times in a row that applying observers' commands makes them record more.
+inline constexpr std::size_t observer_rounds = std::size_t{1} << 16U;
+
+/// Commands in those rounds, beyond 64 for each one of the first round.
+inline constexpr std::size_t observer_commands = std::size_t{1} << 20U;
 
 } // namespace varve::limits

@@ -22,9 +22,10 @@ struct MemoryReport {
     MemoryUse tables{};      ///< Pages of table and interleaved components.
     MemoryUse sparse{};      ///< Pages and indexes of sparse components.
     MemoryUse stable{};      ///< Pools of stable components.
+    MemoryUse links{};       ///< The hierarchy, names and pairs.
     MemoryUse tracking{};    ///< Enabled bits and change stamps.
     MemoryUse resources{};   ///< Resource values.
-    MemoryUse queries{};     ///< Cached queries.
+    MemoryUse queries{};     ///< Cached queries and observers.
     MemoryUse commands{};    ///< Command buffers.
     MemoryUse bookkeeping{}; ///< Descriptions of types and tables, and the world itself.
     MemoryUse history{};     ///< Snapshots that are still alive, and the change tracker.

@@ -59,8 +59,8 @@ public:
     /// How many entities `each` would visit now. It marks nothing and consumes no changes.
     [[nodiscard]] std::size_t count() const { return core_.count(); }
 
-    /// Whether the entity matches. Lookups by id ignore slices and groups, and take `Changed<T>`
-    /// and `Added<T>` as `With<T>`.
+    /// Whether the entity matches. Lookups by id ignore slices, groups and `related_to`, and take
+    /// `Changed<T>` and `Added<T>` as `With<T>`.
     [[nodiscard]] bool contains(Entity entity) const { return core_.contains(entity); }
 
     /// Null unless the entity matches and has `T` enabled. `T` must be a data term.
@@ -115,8 +115,22 @@ public:
         return *this;
     }
 
+    /// From now on, visits matches by rising depth in the hierarchy, as if grouped by that. No row
+    /// moves, and the order is kept until rows or links change. Throws after `group_by`.
+    Query parents_first() const { // NOLINT(modernize-use-nodiscard): it also changes this query.
+        core_.order_by_depth();
+        return *this;
+    }
+
+    /// The matches that have `target` in the relation `R`, in the order of `sources`. It costs only
+    /// what those cost, and consumes no changes.
+    template <class R>
+    [[nodiscard]] Query related_to(Entity target) const {
+        return Query(core_.related_to(detail::component_type<R>(), target));
+    }
+
     /// Calls `callback(std::int64_t key, const Query& rows)` for each group, after one sort. `rows`
-    /// works only during the call. Throws without `group_by`.
+    /// works only during the call. Throws without `group_by` or `parents_first`.
     template <class F>
     void each_group(F&& callback) const {
         core_.each_group(

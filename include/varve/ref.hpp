@@ -60,7 +60,9 @@ private:
 
     void refresh() {
         value_ = world_ != nullptr ? static_cast<const T*>(world_->read(type(), entity_)) : nullptr;
-        if (value_ != nullptr) {
+        // No epoch is zero, so a shared value is looked up afresh each time.
+        epoch_ = 0;
+        if (value_ != nullptr && world_->owns(type(), entity_)) {
             record_ = &(*world_->access(type()).records)[entity_.index()];
             location_ = record_->location;
             epoch_ = world_->address_epoch;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <varve/component.hpp>
+#include <varve/entity.hpp>
 
 namespace varve {
 
@@ -33,16 +34,28 @@ struct Changed {};
 template <class T>
 struct Added {};
 
-/// What a run-time query does with a component. The first four each pass one pointer.
+/// Passes a pointer to the `T` of the nearest ancestor that has it enabled, or null. `T` is const.
+template <class T>
+struct FromParent {};
+
+/// Needs at least one target in the relation `R`, or none inside `Without`. For one target, see
+/// `Query::related_to`.
+template <class R>
+struct Related {};
+
+/// What a run-time query does with a component. The first five each pass one pointer.
 enum class Use : std::uint8_t {
     read,
     write,
     optional_read,
     optional_write,
+    from_parent,
     with,
     without,
-    any_of,  ///< One of the terms that share a `Term::clause` must match.
-    present, ///< As `with`, but a disabled component counts too.
+    any_of,    ///< One of the terms that share a `Term::clause` must match.
+    present,   ///< As `with`, but a disabled component counts too.
+    related,   ///< The component is a relation, in which the entity has `Term::target`, or any.
+    unrelated, ///< The opposite.
     changed,
     added,
 };
@@ -52,6 +65,7 @@ struct Term {
     ComponentId component{};
     Use use = Use::read;
     std::uint8_t clause = 0;
+    Entity target{};
 };
 
 } // namespace varve

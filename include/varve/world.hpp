@@ -12,14 +12,20 @@
 #include <varve/archetype.hpp>
 #include <varve/component.hpp>
 #include <varve/component_list.hpp>
+#include <varve/detail/hook.hpp>
 #include <varve/detail/lookup.hpp>
 #include <varve/detail/verbs.hpp>
 #include <varve/dynamic_query.hpp>
 #include <varve/entity.hpp>
 #include <varve/error.hpp>
+#include <varve/hierarchy.hpp>
 #include <varve/memory.hpp>
+#include <varve/names.hpp>
+#include <varve/observer.hpp>
+#include <varve/prefabs.hpp>
 #include <varve/query.hpp>
 #include <varve/ref.hpp>
+#include <varve/relations.hpp>
 #include <varve/rows.hpp>
 
 namespace varve {
@@ -46,7 +52,7 @@ struct WorldOptions {
 
 /// Entities, their components, and resources.
 ///
-/// Misuse throws `Error`. A call that throws, for that or any other reason, has changed nothing.
+/// Misuse throws `Error`. A call that throws has changed nothing, unless an observer threw.
 /// A reference to a component stays valid until the next structural change: a call that spawns or
 /// destroys an entity, or adds or removes a component. While a query iterates, a change that would
 /// move the rows it walks throws; record it in `Commands`.
@@ -62,7 +68,8 @@ public:
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
 
-    /// Drops unapplied commands, then all components, then the resources from last to first.
+    /// Tells the observers that every entity goes, and drops their commands and exceptions. Then it
+    /// drops unapplied commands, all components, and the resources from last to first.
     ~World();
 
     // Entities
@@ -79,7 +86,7 @@ public:
                              &detail::shape_key<Arch, std::remove_cvref_t<Values>...>);
     }
 
-    /// False if it was already dead.
+    /// Destroys its descendants too, and follows relations that cascade. False if it was dead.
     bool destroy(Entity entity);
 
     [[nodiscard]] VARVE_INLINE bool alive(Entity entity) const noexcept {
@@ -94,10 +101,16 @@ public:
 
     // Components
 
-    /// True for a disabled component too.
+    /// True for a disabled component too, and for one that its prefab shares.
     template <class T>
     [[nodiscard]] VARVE_INLINE bool has(Entity entity) const {
         return state_->has(detail::component_type<T>(), entity);
+    }
+
+    /// As `has`, but false for a shared value.
+    template <class T>
+    [[nodiscard]] bool owns(Entity entity) const {
+        return state_->owns(detail::component_type<T>(), entity);
     }
 
     template <class T>
@@ -139,12 +152,14 @@ public:
     VARVE_INLINE void assign(Entity entity, Value&& value) {
         using T = std::remove_cvref_t<Value>;
         if constexpr (detail::is_plain<T> && std::is_trivially_assignable_v<T&, Value>) {
-            *static_cast<T*>(state_->write(detail::component_type<T>(), entity, "assign")) =
-                std::forward<Value>(value);
-        } else {
-            detail::put(*state_, entity, detail::component_type<T>(),
-                        detail::source_of(std::forward<Value>(value)), detail::Put::assign);
+            if (void* const cell = state_->try_assign(detail::component_type<T>(), entity))
+                [[likely]] {
+                *static_cast<T*>(cell) = std::forward<Value>(value);
+                return;
+            }
         }
+        detail::put(*state_, entity, detail::component_type<T>(),
+                    detail::source_of(std::forward<Value>(value)), detail::Put::assign);
     }
 
     template <class T>
@@ -205,7 +220,7 @@ public:
         return Ref<T>(*state_, entity);
     }
 
-    /// Empty for a dead entity.
+    /// Those that it owns. Empty for a dead entity.
     [[nodiscard]] ComponentList components(Entity entity) const noexcept {
         return {*state_, entity};
     }
@@ -291,6 +306,80 @@ public:
         return detail::count_uncached(*state_, detail::uncached_terms<Terms...>());
     }
 
+    // Links
+
+    [[nodiscard]] Hierarchy hierarchy() noexcept { return Hierarchy(*state_); }
+    [[nodiscard]] Names names() noexcept { return Names(*state_); }
+    [[nodiscard]] Relations relations() noexcept { return Relations(*state_); }
+    [[nodiscard]] Prefabs prefabs() noexcept { return Prefabs(*state_); }
+
+    [[nodiscard]] HierarchyView hierarchy() const noexcept { return HierarchyView(links()); }
+    [[nodiscard]] NamesView names() const noexcept { return NamesView(links()); }
+    [[nodiscard]] RelationsView relations() const noexcept { return RelationsView(links()); }
+    [[nodiscard]] PrefabsView prefabs() const noexcept { return PrefabsView(links()); }
+
+    // Observers. See `Observer` for when they run and what they may do.
+
+    /// Calls `callback(Entity, const T&[, Commands&])` for each entity that gains `T`, prefabs and
+    /// disabled ones included. A tag's value can be left out.
+    template <class T, class F>
+    Observer on_add(F callback) {
+        return observe<T>(detail::Trigger::add, detail::component_type<T>(), callback);
+    }
+
+    /// The same when a verb gives `T` a value, as all but `add` and `allocate` do. A write through
+    /// a reference fires nothing.
+    template <class T, class F>
+    Observer on_set(F callback) {
+        return observe<T>(detail::Trigger::set, detail::component_type<T>(), callback);
+    }
+
+    /// The same just before an entity loses `T` or is destroyed.
+    template <class T, class F>
+    Observer on_remove(F callback) {
+        return observe<T>(detail::Trigger::remove, detail::component_type<T>(), callback);
+    }
+
+    /// Calls `callback(Entity, data...[, Commands&])` when an entity starts to match these query
+    /// terms, by a toggle too. Throws for `Changed`, `Added`, `FromParent` and a shared component
+    /// that is not optional, and if no term needs anything.
+    template <class... Terms, class F>
+    Observer on_enter(F callback) {
+        return detail::observe_matches<Terms...>(*state_, detail::Trigger::enter, callback);
+    }
+
+    /// The same just before an entity stops matching.
+    template <class... Terms, class F>
+    Observer on_exit(F callback) {
+        return detail::observe_matches<Terms...>(*state_, detail::Trigger::exit, callback);
+    }
+
+    /// Calls `callback(Entity, const Event&[, Commands&])` for each `emit` of an `Event`.
+    template <class Event, class F>
+    Observer on_event(F callback) {
+        return observe<Event>(detail::Trigger::event, detail::component_type<Event>(), callback);
+    }
+
+    /// Only for those aimed at `entity`. Throws if it is dead.
+    template <class Event, class F>
+    Observer on_event(Entity entity, F callback) {
+        return observe<Event>(detail::Trigger::event, detail::component_type<Event>(), callback,
+                              &entity);
+    }
+
+    /// Runs the event's observers now. Throws if the entity is dead.
+    template <class Event>
+    void emit(Entity entity, const Event& event) {
+        detail::emit(*state_, entity, detail::component_type<Event>(), detail::address_of(event));
+    }
+
+    /// Calls `callback([Commands&])` after each `restore`, which fires no other observer.
+    template <class F>
+    Observer on_restore(F callback) {
+        return detail::observe(*state_, detail::Trigger::restore, nullptr,
+                               detail::bare_hook(callback));
+    }
+
     // Resources: one value of a type, outside any entity. It keeps its address until removed.
 
     template <class Value>
@@ -370,6 +459,7 @@ public:
 
     Entity spawn(std::span<const ComponentValue> values);
     [[nodiscard]] bool has(Entity entity, ComponentId id) const;
+    [[nodiscard]] bool owns(Entity entity, ComponentId id) const;
     [[nodiscard]] const void* try_get(Entity entity, ComponentId id) const;
     [[nodiscard]] const void* get(Entity entity, ComponentId id) const;
     void* try_get_mut(Entity entity, ComponentId id);
@@ -390,6 +480,46 @@ public:
 
     [[nodiscard]] DynamicQuery query(std::span<const Term> terms);
     [[nodiscard]] DynamicQuery query(std::initializer_list<Term> terms);
+
+    // Their observers get a `const void*`, or a `std::span<void* const>` of the data terms.
+
+    template <class F>
+    Observer on_add(ComponentId id, F callback) {
+        return observe<void>(detail::Trigger::add, detail::type_of(*state_, id), callback);
+    }
+
+    template <class F>
+    Observer on_set(ComponentId id, F callback) {
+        return observe<void>(detail::Trigger::set, detail::type_of(*state_, id), callback);
+    }
+
+    template <class F>
+    Observer on_remove(ComponentId id, F callback) {
+        return observe<void>(detail::Trigger::remove, detail::type_of(*state_, id), callback);
+    }
+
+    template <class F>
+    Observer on_enter(std::span<const Term> terms, F callback) {
+        return observe(detail::Trigger::enter, terms, detail::values_hook(callback));
+    }
+
+    template <class F>
+    Observer on_exit(std::span<const Term> terms, F callback) {
+        return observe(detail::Trigger::exit, terms, detail::values_hook(callback));
+    }
+
+    template <class F>
+    Observer on_event(ComponentId id, F callback) {
+        return observe<void>(detail::Trigger::event, detail::origin_of(*state_, id), callback);
+    }
+
+    template <class F>
+    Observer on_event(Entity entity, ComponentId id, F callback) {
+        return observe<void>(detail::Trigger::event, detail::origin_of(*state_, id), callback,
+                             &entity);
+    }
+
+    void emit(Entity entity, ComponentId id, const void* event);
 
     void set_resource(ComponentId id, const void* value);
     [[nodiscard]] const void* try_resource(ComponentId id) const;
@@ -423,6 +553,15 @@ private:
             callback);
     }
 
+    template <class T, class F>
+    Observer observe(detail::Trigger trigger, const detail::TypeInfo& type, F& callback,
+                     const Entity* aim = nullptr) {
+        return detail::observe(*state_, trigger, &type, detail::value_hook<T>(callback), aim);
+    }
+
+    Observer observe(detail::Trigger trigger, std::span<const Term> terms,
+                     const detail::Hook& hook);
+    [[nodiscard]] const detail::LinkSource& links() const noexcept;
     void close() noexcept;
 
     detail::Lookup* state_;

@@ -82,6 +82,7 @@ public:
     Account tables{*this};
     Account sparse{*this};
     Account stable{*this};
+    Account links{*this};
     Account tracking{*this};
     Account resources{*this};
     Account queries{*this};

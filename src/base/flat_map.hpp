@@ -63,6 +63,25 @@ public:
         ++size_;
     }
 
+    // For a map whose keys are not repeated.
+    void assign(std::uint64_t key, const Value& value) {
+        if (const Value* const known = find(key)) {
+            *const_cast<Value*>(known) = value;
+        } else {
+            insert(key, value);
+        }
+    }
+
+    // Calls `visit(Value&)`, in no order.
+    template <class Visit>
+    void for_each(Visit visit) {
+        for (Slot& slot : slots_) {
+            if (slot.key != 0) {
+                visit(slot.value);
+            }
+        }
+    }
+
     // Keeps its memory, unless that is far more than it was using.
     void clear() noexcept {
         if (size_ == 0) {

@@ -1,7 +1,10 @@
 // Clean-up by destructor, which works the same with and without exceptions.
 #pragma once
 
+#include <exception>
 #include <utility>
+
+#include <varve/detail/compiler.hpp>
 
 namespace varve::detail {
 
@@ -40,5 +43,20 @@ private:
     T& variable_;
     T before_;
 };
+
+// Runs `work`, and returns what it threw, if anything.
+template <class Work>
+std::exception_ptr exception_from(Work work) noexcept {
+#if VARVE_EXCEPTIONS
+    try {
+        work();
+    } catch (...) {
+        return std::current_exception();
+    }
+#else
+    work();
+#endif
+    return nullptr;
+}
 
 } // namespace varve::detail

@@ -1,18 +1,19 @@
 #pragma once
 
+#include <exception>
 #include <memory_resource>
 #include <mutex>
 
 #include "base/tethers.hpp"
 #include "query/walkers.hpp"
-#include "storage/store.hpp"
+#include "relation/links.hpp"
 
 namespace varve::detail {
 
 // A store that can be queried.
-struct QueryHost : Store {
+struct QueryHost : LinkedStore {
     QueryHost(std::pmr::memory_resource* memory, bool use_vector_loop) noexcept
-        : Store(memory), vectorise(use_vector_loop) {}
+        : LinkedStore(memory), vectorise(use_vector_loop) {}
 
     // Reading a world still updates its list of iterations and its queries' caches. This guards
     // those, so that many threads can read at once; it is never held while user code runs.
@@ -20,6 +21,10 @@ struct QueryHost : Store {
     Tethers tethers{mutex};
     Walkers walkers{*this};
     const bool vectorise;
+
+    // Set while observers' commands wait for the outermost iteration to end.
+    void (*after_iterations)(QueryHost& world) = nullptr;
+    std::exception_ptr late_error; // What that threw where a destructor had called it.
 };
 
 inline QueryHost& host_of(const Lookup& world) noexcept {

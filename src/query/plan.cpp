@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <tuple>
 
+#include "query/pair_terms.hpp"
+
 namespace varve::detail {
 namespace {
 
 bool needs_row_test(const PlanTerm& term) noexcept {
     const Component* const component = term.component;
-    return component != nullptr && (component->set != nullptr || term.is_tracked() ||
-                                    (component->toggled && term.use != Use::present));
+    if (component == nullptr || term.linked) {
+        return component != nullptr && !term.targeted;
+    }
+    return component->set != nullptr || term.is_tracked() ||
+           (component->toggled && term.use != Use::present);
+}
+
+bool is_linked(const PlanTerm& term) noexcept {
+    return term.is_pair() || term.use == Use::from_parent ||
+           (term.component != nullptr && term.component->on_instantiate == OnInstantiate::share &&
+            !term.writes() && !term.is_tracked());
 }
 
 bool has_packed_cells(const Component& component) noexcept {
@@ -21,8 +32,12 @@ bool has_packed_cells(const Component& component) noexcept {
 void Plan::resolve(const Store& store, std::span<const TermSpec> specs) {
     terms.clear();
     for (const TermSpec& spec : specs) {
-        terms.push_back({store.registry.find(*spec.type), spec.use, spec.clause,
-                         static_cast<std::uint8_t>(terms.size())});
+        PlanTerm term{store.registry.find(*spec.type), spec.use, spec.clause,
+                      static_cast<std::uint8_t>(terms.size())};
+        term.linked = is_linked(term);
+        term.targeted = spec.targeted;
+        term.target = spec.target;
+        terms.push_back(term);
     }
     for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
         Component* const tag = store.registry.find(*hidden);
@@ -34,26 +49,39 @@ void Plan::resolve(const Store& store, std::span<const TermSpec> specs) {
     summarise(specs.size());
 }
 
-bool Plan::accepts(const Store& store, Entity entity, Location home) const noexcept {
+bool Plan::accepts(const LinkedStore& store, Entity entity, Location home) const {
     if (impossible || !admits(*store.row_at(home).page->table)) {
         return false;
     }
     Verdict verdict(1);
-    for (std::uint32_t index = 0; filtered && index < active_count; ++index) {
-        const PlanTerm& term = terms[index];
-        if (term.filters && term.component != nullptr) {
-            const Location at = Store::location_for(*term.component, entity, home);
-            const Cell cell = store.cell(*term.component, at);
+    for (const PlanTerm& term : std::span(terms).first(filtered || targeted ? terms.size() : 0)) {
+        if (term.is_pair()) {
+            verdict.add(term, has_pair(store, term, entity) ? 1 : 0);
+        } else if (term.filters && term.component != nullptr) {
+            const Component& component = *term.component;
+            const Location at = term.linked
+                                    ? component.records->find(store.owner_for(component, entity))
+                                    : Store::location_for(component, entity, home);
+            const Cell cell = store.cell(component, at);
             verdict.add(term, cell.address != nullptr &&
                                   (term.use == Use::present ||
-                                   !is_disabled(*term.component, *cell.segment, at.row())));
+                                   !is_disabled(component, *cell.segment, at.row())));
         }
     }
     return verdict.finish() != 0;
 }
 
 bool Plan::names(const Component& component) const noexcept {
-    return std::ranges::find(terms, &component, &PlanTerm::component) != terms.end();
+    return std::ranges::any_of(terms, [&component](const PlanTerm& term) {
+        return term.component == &component && !term.is_pair();
+    });
+}
+
+bool Plan::borrows(const Table& table) const noexcept {
+    return linked && std::ranges::any_of(terms, [&table](const PlanTerm& term) {
+               return term.linked && term.is_field() && term.component != nullptr &&
+                      table.has(*term.component);
+           });
 }
 
 const Vector<Table*>& Plan::candidates(const Store& store) const noexcept {
@@ -79,9 +107,9 @@ void Plan::find_columns(const Table& table, std::uint16_t* columns) const noexce
 bool Plan::admits_by_terms(const Table& table) const noexcept {
     Verdict verdict(1);
     for (const PlanTerm& term : terms) {
-        const bool there =
-            term.component != nullptr && (term.set() != nullptr || table.has(*term.component));
-        if (term.use != Use::without || !term.filters) {
+        const bool there = term.component != nullptr &&
+                           (term.linked || term.set() != nullptr || table.has(*term.component));
+        if (!term.is_negated() || !(term.filters || term.linked)) {
             verdict.add(term, there ? 1 : 0);
         }
     }
@@ -108,7 +136,7 @@ void Plan::summarise(std::size_t spec_count) noexcept {
     written_fields = 0;
     needed = refused = {};
     signatures_decide = plain = true;
-    impossible = filtered = tracked = false;
+    impossible = filtered = tracked = linked = targeted = false;
     bool needs_set = false;
     bool names_table = false;
 
@@ -120,7 +148,13 @@ void Plan::summarise(std::size_t spec_count) noexcept {
         tracked = tracked || term.is_tracked();
         signatures_decide = signatures_decide && term.use != Use::any_of;
         if (term.component == nullptr) {
-            impossible = impossible || term.is_required();
+            impossible = impossible || term.is_needed();
+            continue;
+        }
+        if (term.linked) {
+            impossible = impossible || (term.use == Use::related && !term.component->relation);
+            (term.targeted ? targeted : linked) = true;
+            plain = false;
             continue;
         }
         const Component& component = *term.component;

@@ -6,12 +6,12 @@
 #include <varve/detail/term_list.hpp>
 #include <varve/limits.hpp>
 
-#include "storage/store.hpp"
+#include "relation/links.hpp"
 
 namespace varve::detail {
 
-// A query's own terms, and the two hidden ones that skip Disabled and Prefab.
-inline constexpr std::size_t max_plan_terms = limits::query_terms + 2;
+// A query's own terms, its targets, and the two hidden terms that skip Disabled and Prefab.
+inline constexpr std::size_t max_plan_terms = limits::query_terms + limits::query_targets + 2;
 
 struct PlanTerm {
     Component* component = nullptr; // Null while the world does not know the type.
@@ -20,7 +20,16 @@ struct PlanTerm {
     std::uint8_t spec = 0; // Its position among the terms as the user gave them.
     bool filters = false;  // It must be tested row by row, and not just table by table.
 
-    [[nodiscard]] bool is_field() const noexcept { return use <= Use::optional_write; }
+    // Links decide it: it is on a relation, an ancestor or a value that may be shared. So it says
+    // nothing about which tables match.
+    bool linked = false;
+    bool targeted = false; // It is on the pair with `target`, and the scanner leaves it alone.
+    Entity target{};
+
+    [[nodiscard]] bool is_field() const noexcept { return use <= Use::from_parent; }
+    [[nodiscard]] bool is_pair() const noexcept {
+        return use == Use::related || use == Use::unrelated;
+    }
     [[nodiscard]] bool is_tracked() const noexcept { return use >= Use::changed; }
 
     [[nodiscard]] bool writes() const noexcept {
@@ -28,15 +37,22 @@ struct PlanTerm {
     }
 
     [[nodiscard]] bool is_optional() const noexcept {
-        return use == Use::optional_read || use == Use::optional_write;
+        return use == Use::optional_read || use == Use::optional_write || use == Use::from_parent;
     }
 
-    [[nodiscard]] bool is_required() const noexcept {
-        return !is_optional() && use != Use::without && use != Use::any_of;
+    [[nodiscard]] bool is_negated() const noexcept {
+        return use == Use::without || use == Use::unrelated;
     }
+
+    // Whether every match has it, and whether every match has it as a component of its own.
+    [[nodiscard]] bool is_needed() const noexcept {
+        return !is_optional() && !is_negated() && use != Use::any_of;
+    }
+
+    [[nodiscard]] bool is_required() const noexcept { return is_needed() && !linked; }
 
     [[nodiscard]] SparseSet* set() const noexcept {
-        return component != nullptr ? component->set : nullptr;
+        return component != nullptr && !linked ? component->set : nullptr;
     }
 
     [[nodiscard]] Event event() const noexcept {
@@ -64,9 +80,12 @@ struct Plan {
     }
 
     // Whether a live entity matches, with Changed and Added taken as With.
-    [[nodiscard]] bool accepts(const Store& store, Entity entity, Location home) const noexcept;
+    [[nodiscard]] bool accepts(const LinkedStore& store, Entity entity, Location home) const;
 
     [[nodiscard]] bool names(const Component& component) const noexcept;
+
+    // Whether a field may point into this table though no row of it matches.
+    [[nodiscard]] bool borrows(const Table& table) const noexcept;
 
     // The shortest list that has all the admitted tables, in order.
     [[nodiscard]] const Vector<Table*>& candidates(const Store& store) const noexcept;
@@ -88,6 +107,8 @@ struct Plan {
     bool impossible = false;  // It needs a type that the world does not know.
     bool filtered = false;    // Some term filters rows.
     bool tracked = false;     // Some term is Changed or Added.
+    bool linked = false;      // Some term is, and has no target.
+    bool targeted = false;    // Some term has a target.
     bool plain = true;        // Each admitted page is one run.
     bool sparse_only = false; // It needs a sparse component and names none in a table.
 
@@ -109,7 +130,7 @@ public:
         if (term.use == Use::any_of) {
             close_clause_unless(term.clause);
             clause_rows_ |= present;
-        } else if (term.use == Use::without) {
+        } else if (term.is_negated()) {
             rows_ &= ~present;
         } else if (!term.is_optional()) {
             rows_ &= present;

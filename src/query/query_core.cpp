@@ -33,6 +33,11 @@ std::size_t count_and_close(Walker& walker) {
     return walker.count();
 }
 
+[[noreturn]] void fail_two_groupings() {
+    fail(Errc::invalid_query, "a query cannot have both group_by and parents_first, which groups "
+                              "it by depth. Use sort_by to order the rows of each depth.");
+}
+
 // Whether the component is one of the plan's fields, among those that `accept` takes.
 template <class Accept>
 bool has_field(const Plan& plan, const Component* component, Accept accept) noexcept {
@@ -53,8 +58,24 @@ void close(Runs& runs) noexcept {
 
 void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept {
     auto& walker = static_cast<Walker&>(runs);
+    QueryHost& host = walker.host;
     walker.stamp_written(run, rows);
-    walker.host.walkers.close(walker);
+    host.walkers.close(walker);
+    if (host.after_iterations != nullptr) [[unlikely]] {
+        const bool unwinding = std::uncaught_exceptions() != 0;
+        std::exception_ptr error = exception_from([&host] { host.after_iterations(host); });
+        if (error && !unwinding) {
+            host.late_error = std::move(error);
+        }
+    }
+}
+
+void finish(Runs& runs) {
+    QueryHost& host = static_cast<Walker&>(runs).host;
+    host.walkers.close(static_cast<Walker&>(runs));
+    if (host.after_iterations != nullptr) [[unlikely]] {
+        host.after_iterations(host);
+    }
 }
 
 Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms) {
@@ -105,7 +126,9 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
     if (component == nullptr || !home || !plan.accepts(host, entity, home)) {
         return nullptr;
     }
-    const Location at = Store::location_for(*component, entity, home);
+    const Location at = writing || component->on_instantiate != OnInstantiate::share
+                            ? Store::location_for(*component, entity, home)
+                            : component->records->find(host.owner_for(*component, entity));
     const Cell cell = host.cell(*component, at);
     if (cell.address == nullptr || is_disabled(*component, *cell.segment, at.row())) {
         return nullptr;
@@ -147,11 +170,40 @@ void QueryCore::order(const Ordering& ordering) {
     }
     if (type.described != nullptr &&
         !has_field(query.current_plan(), query.host.registry.find(type),
-                   [](const PlanTerm& term) { return term.is_required(); })) {
+                   [](const PlanTerm& term) { return term.is_needed(); })) {
         fail(Errc::invalid_query, "cannot order a query by ", type.name,
              ": it is not a read or write term of the query. Add it as one.");
     }
+    if (ordering.key != nullptr && query.by_depth) {
+        fail_two_groupings();
+    }
     (ordering.key != nullptr ? query.groups : query.comparison).assign(ordering);
+}
+
+// A run that is in progress keeps the order that it began with.
+void QueryCore::order_by_depth() const {
+    QueryState& query = state_of(state_);
+    if (query.groups) {
+        fail_two_groupings();
+    }
+    if (!query.by_depth.load(std::memory_order_relaxed)) {
+        query.by_depth = true;
+    }
+}
+
+QueryCore QueryCore::related_to(const TypeInfo& relation, Entity target) const {
+    if (window_.target_count == limits::query_targets) {
+        fail(Errc::limit_reached, "a query can be related to at most ", limits::query_targets,
+             " targets. Use run-time terms for more.");
+    }
+    if (window_.first != 0 || window_.count != Window::all || window_.parent != 0) {
+        fail(Errc::invalid_query, "cannot narrow a slice, or the rows of each_group, by ",
+             relation.name, ". Call related_to first.");
+    }
+    QueryCore part = *this;
+    part.window_.targets[part.window_.target_count++] = {&relation, target};
+    part.window_.partial = true;
+    return part;
 }
 
 QueryCore QueryCore::slice(std::size_t first, std::size_t count) const {
@@ -166,22 +218,25 @@ QueryCore QueryCore::slice(std::size_t first, std::size_t count) const {
 QueryCore QueryCore::group(std::int64_t key) const {
     check_grouped();
     QueryCore part = *this;
-    part.window_ = {.group = key, .one_group = true, .partial = true};
+    part.window_.group = key;
+    part.window_.one_group = part.window_.partial = true;
     return part;
 }
 
 void QueryCore::check_grouped() const {
-    if (!state_of(state_).groups || window_.partial) {
-        fail(Errc::invalid_query,
-             "cannot take a group of this query. Call group_by first, and take the group before "
-             "any slice.");
+    const QueryState& query = state_of(state_);
+    if (!(query.groups || query.by_depth) || window_.one_group || window_.parent != 0 ||
+        window_.first != 0 || window_.count != Window::all) {
+        fail(Errc::invalid_query, "cannot take a group of this query. Call group_by or "
+                                  "parents_first first, and take the group before "
+                                  "any slice.");
     }
 }
 
 Runs& QueryCore::open_groups() const {
     check_grouped();
     QueryState& query = state_of(state_);
-    Walker& walker = query.host.walkers.open(query, window_, true);
+    Walker& walker = query.host.walkers.open(query, window_, !window_.partial);
     OnExit undo([&walker] { walker.host.walkers.close(walker); });
     walker.start_groups();
     undo.dismiss();

@@ -12,6 +12,7 @@ QueryState::QueryState(QueryHost& world, std::span<const TermSpec> terms)
       groups(world.allocator.queries),
       comparison(world.allocator.queries),
       last_order(&world.allocator.queries),
+      listing(world.allocator.queries),
       specs_(terms.begin(), terms.end(), &world.allocator.queries),
       plan_(world.allocator.queries),
       tables_(&world.allocator.queries),

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/tethers.hpp"
+#include "query/listing.hpp"
 #include "query/page_cursor.hpp"
 #include "query/plan.hpp"
 #include "query/sorter.hpp"
@@ -26,6 +27,7 @@ public:
     void dispose() noexcept override;
 
     [[nodiscard]] std::size_t field_count() const noexcept { return field_count_; }
+    [[nodiscard]] std::span<const TermSpec> specs() const noexcept { return specs_; }
 
     // Takes the host's mutex if the plan is out of date.
     [[nodiscard]] const Plan& current_plan();
@@ -51,6 +53,8 @@ public:
     StoredOrdering groups;
     StoredOrdering comparison;
     Vector<std::uint32_t> last_order;
+    Listing listing;
+    std::atomic<bool> by_depth{false};
     std::uint32_t running = 0;
 
 private:

@@ -68,6 +68,14 @@ void RunBuffer::refill(bool one_block) noexcept {
     }
 }
 
+// A refill notes each field at most once for each row that it takes, or leaves waiting.
+void RunBuffer::refill_for_later(Vector<Written>& written) {
+    make_room(written, written.size() + (capacity + block_rows) * count_bits(plan_.written_fields));
+    written_ = &written;
+    refill(false);
+    written_ = nullptr;
+}
+
 void RunBuffer::refill_with_pages() noexcept {
     const std::size_t fields = plan_.field_count;
     const Word written = plan_.written_fields;
@@ -179,12 +187,22 @@ void RunBuffer::note_strides() noexcept {
     }
 }
 
-void RunBuffer::mark_dirty(Segment& segment, Word blocks) const noexcept {
-    if (!shared_) {
-        segment.dirty |= blocks;
-    } else if (const std::atomic_ref dirty(segment.dirty);
-               (blocks & ~dirty.load(std::memory_order_relaxed)) != 0) {
-        dirty.fetch_or(blocks, std::memory_order_relaxed);
+void RunBuffer::mark_dirty(Written written, bool shared) noexcept {
+    if (!shared) {
+        written.segment->dirty |= written.blocks;
+    } else if (const std::atomic_ref dirty(written.segment->dirty);
+               (written.blocks & ~dirty.load(std::memory_order_relaxed)) != 0) {
+        dirty.fetch_or(written.blocks, std::memory_order_relaxed);
+    }
+}
+
+VARVE_INLINE void RunBuffer::note_written(Segment& segment, Word blocks) noexcept {
+    if (written_ == nullptr) [[likely]] {
+        mark_dirty({&segment, blocks}, shared_);
+    } else if (!written_->empty() && written_->back().segment == &segment) {
+        written_->back().blocks |= blocks;
+    } else {
+        written_->push_back({&segment, blocks});
     }
 }
 
@@ -198,12 +216,12 @@ void RunBuffer::mark_written() noexcept {
         }
         if (lane.kind == Lane::Kind::scattered) {
             for_each_bit(lane.present & sample, [&](std::uint32_t row) {
-                mark_dirty(*lane.cells[row].segment, bit(lane.rows[row] / block_rows));
+                note_written(*lane.cells[row].segment, bit(lane.rows[row] / block_rows));
             });
         } else {
-            mark_dirty(*lane.first.segment, block.size > block_rows
-                                                ? block.words
-                                                : blocks_of(lane.first_row, block.size));
+            note_written(*lane.first.segment, block.size > block_rows
+                                                  ? block.words
+                                                  : blocks_of(lane.first_row, block.size));
         }
     }
 }

@@ -14,6 +14,14 @@ namespace varve::detail {
 // written fields dirty as it does.
 class RunBuffer {
 public:
+    // Blocks of a written field that were handed out.
+    struct Written {
+        Segment* segment = nullptr;
+        Word blocks = 0;
+    };
+
+    static void mark_dirty(Written written, bool shared) noexcept;
+
     RunBuffer(Runs& runs, const Plan& plan, Scanner& scanner, Account& account) noexcept
         : runs_(runs), plan_(plan), scanner_(scanner), columns_(&account) {}
 
@@ -23,6 +31,9 @@ public:
 
     // Leaves the runs empty at the end. `one_block` keeps them within a page.
     void refill(bool one_block) noexcept;
+
+    // The same for single rows, but it adds to `written` and marks nothing.
+    void refill_for_later(Vector<Written>& written);
 
 private:
     enum class Form : std::uint8_t { contiguous, strided, single_rows };
@@ -34,7 +45,7 @@ private:
     void cut_to_window(Block& block) noexcept;
     [[nodiscard]] Form best_form() const noexcept;
     void note_strides() noexcept;
-    void mark_dirty(Segment& segment, Word blocks) const noexcept;
+    void note_written(Segment& segment, Word blocks) noexcept;
     void mark_written() noexcept;
     void add_runs() noexcept;
     void join_last_runs() noexcept;
@@ -46,6 +57,7 @@ private:
 
     Delivery delivery_ = Delivery::fastest;
     bool shared_ = false;
+    Vector<Written>* written_ = nullptr;
     bool pages_are_runs_ = false;
     Form form_ = Form::contiguous; // Of the scanner's block.
     std::size_t to_skip_ = 0;

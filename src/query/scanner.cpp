@@ -41,10 +41,10 @@ bool point_lane(Lane& lane, Row first, std::uint32_t column) noexcept {
 } // namespace
 
 void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
-    reset_lanes();
     need_ = need;
+    reset_lanes();
     since_ = since;
-    replaying_ = false;
+    replaying_ = trusting_ = false;
     blocks_ = 0;
     driver_ = plan_.filtered && !plan_.impossible ? choose_driver(tables) : nullptr;
     if (driver_ != nullptr) {
@@ -57,6 +57,9 @@ void Scanner::scan(const TableSource& tables, const Tick* since, Need need) {
 
 void Scanner::reset_lanes() {
     grow_to(lanes_, plan_.active_count);
+    if (plan_.linked && need_ == Need::fields) {
+        begin_ancestries();
+    }
     home_guess_ = {};
     for (Lane& lane : std::span(lanes_).first(plan_.active_count)) {
         lane.guess = {};
@@ -64,9 +67,18 @@ void Scanner::reset_lanes() {
 }
 
 void Scanner::replay(std::span<const Entity> entities) {
-    reset_lanes();
     need_ = Need::fields;
+    reset_lanes();
     whole_page_ = false;
+    replaying_ = trusting_ = true;
+    remaining_ = entities;
+}
+
+void Scanner::sift(std::span<const Entity> entities, const Tick* since) {
+    need_ = Need::entities;
+    reset_lanes();
+    since_ = since;
+    whole_page_ = trusting_ = false;
     replaying_ = true;
     remaining_ = entities;
 }
@@ -116,11 +128,11 @@ SparseSet* Scanner::choose_driver(const TableSource& tables) const noexcept {
 
 // Whether the term's cells, if it has any, are in the page being scanned.
 bool Scanner::is_local(const PlanTerm& term) const noexcept {
-    return !replaying_ && term.set() == driver_;
+    return !replaying_ && !term.linked && term.set() == driver_;
 }
 
 bool Scanner::is_wanted(const PlanTerm& term) const noexcept {
-    return (term.filters && !replaying_) || (term.is_field() && need_ != Need::entities);
+    return (term.filters && !trusting_) || (term.is_field() && need_ != Need::entities);
 }
 
 Tick Scanner::since(const PlanTerm& term) const noexcept {
@@ -217,8 +229,9 @@ void Scanner::filter_page(const PlanTerm& term, Marks& marks) noexcept {
 void Scanner::match_block() noexcept {
     homes_known_ = false;
     Word rows = low_bits(block_.size);
-    if (driver_ != nullptr && !replaying_ &&
-        (!plan_.sparse_only || plan_.active_count != plan_.terms.size())) {
+    if (replaying_ ? !trusting_
+                   : driver_ != nullptr &&
+                         (!plan_.sparse_only || plan_.active_count != plan_.terms.size())) {
         rows = rows_in_admitted_tables(rows);
     }
     Verdict verdict(rows);
@@ -226,7 +239,7 @@ void Scanner::match_block() noexcept {
         const PlanTerm& term = plan_.terms[index];
         if (verdict.candidates() != 0 && is_wanted(term)) {
             fill_lane(index, verdict.candidates());
-            if (term.filters && !replaying_) {
+            if (term.filters && !trusting_) {
                 verdict.add(term, lanes_[index].present);
             }
         }
@@ -294,6 +307,10 @@ void Scanner::fill_lane(std::uint32_t term_index, Word rows) noexcept {
     Lane& lane = lanes_[term_index];
     if (term.component == nullptr) {
         align_lane(term, lane, {}, Table::no_column);
+        return;
+    }
+    if (term.linked) {
+        link_lane(term_index, rows);
         return;
     }
     if (is_local(term)) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "query/ancestry.hpp"
 #include "query/frozen.hpp"
 #include "query/page_cursor.hpp"
 #include "query/plan.hpp"
@@ -58,14 +59,24 @@ public:
         fields,
     };
 
-    Scanner(const Store& store, const Plan& plan, const Frozen& frozen, Account& account) noexcept
-        : store_(store), plan_(plan), frozen_(frozen), pages_(plan, frozen), lanes_(&account) {}
+    Scanner(const LinkedStore& store, const Plan& plan, const Frozen& frozen,
+            Account& account) noexcept
+        : store_(store),
+          plan_(plan),
+          frozen_(frozen),
+          account_(account),
+          pages_(plan, frozen),
+          lanes_(&account),
+          ancestries_(&account) {}
 
     // `since` has, by spec, the tick after which a tracked term's event counts; zero takes all.
     void scan(const TableSource& tables, const Tick* since, Need need);
 
     // Goes through entities that are known to match, to find their fields.
     void replay(std::span<const Entity> entities);
+
+    // Goes through live entities, to find those that match.
+    void sift(std::span<const Entity> entities, const Tick* since);
 
     // False at the end. A block has at least one match.
     bool next() noexcept;
@@ -101,16 +112,23 @@ private:
     void align_lane(const PlanTerm& term, Lane& lane, Row first, std::uint32_t column) noexcept;
     void scatter_lane(const PlanTerm& term, Lane& lane, const Probe& found, Word rows) noexcept;
 
-    const Store& store_;
+    void begin_ancestries();
+    void link_lane(std::uint32_t term_index, Word rows) noexcept;
+    [[nodiscard]] Cell inherited_cell(std::uint32_t term_index, Link parent) noexcept;
+
+    const LinkedStore& store_;
     const Plan& plan_;
     const Frozen& frozen_;
+    Account& account_;
     PageCursor pages_;
     Vector<Lane> lanes_;
+    Vector<Ancestry> ancestries_; // By term.
 
     Need need_ = Need::fields;
     const Tick* since_ = nullptr;
     SparseSet* driver_ = nullptr; // The set whose rows are scanned, in place of tables.
-    bool replaying_ = false;
+    bool replaying_ = false;      // The entities come from `remaining_`.
+    bool trusting_ = false;       // They are known to match.
     std::span<const Entity> remaining_;
 
     Word blocks_ = 0; // Of the current page, still to be looked at.

@@ -51,12 +51,16 @@ void StoredOrdering::reset() noexcept {
 }
 
 void Sorter::sort(const Store& store, const StoredOrdering& groups,
-                  const StoredOrdering& comparison, std::span<Entity> entities) {
+                  const StoredOrdering& comparison, std::span<Entity> entities,
+                  std::span<const std::uint32_t> depths) {
     items_.clear();
     make_room(items_, entities.size());
     for (const Entity entity : entities) {
-        items_.push_back({entity, groups ? groups.key(store.read(groups.component(), entity)) : 0,
-                          comparison ? store.read(comparison.component(), entity) : nullptr});
+        const std::int64_t key = !depths.empty() ? depths[items_.size()]
+                                 : groups ? groups.key(store.read(groups.component(), entity))
+                                          : 0;
+        items_.push_back(
+            {entity, key, comparison ? store.read(comparison.component(), entity) : nullptr});
     }
     spare_.resize(entities.size());
     if (order.size() != entities.size()) {

@@ -45,8 +45,9 @@ public:
     explicit Sorter(Account& account) noexcept
         : order(&account), items_(&account), spare_(&account) {}
 
+    // `depths`, unless it is empty, has each entity's group.
     void sort(const Store& store, const StoredOrdering& groups, const StoredOrdering& comparison,
-              std::span<Entity> entities);
+              std::span<Entity> entities, std::span<const std::uint32_t> depths);
 
     // The part of the entities, as last sorted, that is in one group.
     [[nodiscard]] std::span<Entity> group(std::span<Entity> entities,

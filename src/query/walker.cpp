@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/host.hpp"
+#include "query/pair_terms.hpp"
 #include "query/query_state.hpp"
 
 namespace varve::detail {
@@ -14,7 +15,11 @@ Walker::Walker(QueryHost& world) noexcept
       scanner_(world, plan, frozen, world.allocator.scratch),
       buffer_(*this, plan, scanner_, world.allocator.scratch),
       sorter_(world.allocator.queries),
-      collected_(&world.allocator.scratch) {
+      collected_(&world.allocator.scratch),
+      sources_(&world.allocator.scratch),
+      depths_(&world.allocator.scratch),
+      ancestry_(world.allocator.scratch),
+      listing_(world.allocator.queries) {
     vectorise = world.vectorise;
 }
 
@@ -24,12 +29,17 @@ void Walker::bind(std::span<const TermSpec> terms) {
     const Vector<Table*>& candidates = plan.candidates(host);
     tables_ = {&candidates, nullptr, plan.impossible ? 0 : candidates.size()};
     window_ = {};
+    by_depth_ = false;
 }
 
 void Walker::bind(QueryState& query, const Window& window, bool consumes_changes) {
     plan = query.refresh_plan();
     tables_ = query.refresh_tables();
     window_ = window;
+    by_depth_ = query.by_depth.load(std::memory_order_relaxed);
+    if (window.target_count != 0) [[unlikely]] {
+        resolve_with_targets(query);
+    }
     if (plan.tracked) {
         std::ranges::copy(query.cursors(), since_);
         if (consumes_changes) {
@@ -43,12 +53,33 @@ void Walker::bind(QueryState& query, const Window& window, bool consumes_changes
     if (is_ordered()) {
         std::ranges::swap(sorter_.order, query.last_order);
     }
+    borrows_listing_ = (plan.linked || by_depth_) && !needs_collecting();
+    if (borrows_listing_) {
+        std::swap(listing_, query.listing);
+    }
+}
+
+// The pairs then say which entities to look at, so no tables are needed.
+void Walker::resolve_with_targets(const QueryState& query) {
+    TermSpec specs[max_plan_terms];
+    TermSpec* end = std::ranges::copy(query.specs(), specs).out;
+    for (const Window::Target& target : std::span(window_.targets, window_.target_count)) {
+        *end++ = {target.relation, Use::related, 0, true, target.entity};
+    }
+    plan.terms.reserve(max_plan_terms);
+    plan.resolve(host, {specs, end});
+    tables_ = {};
 }
 
 QueryState* Walker::unbind() noexcept {
     size = 0;
     frozen.clear();
     last_table = nullptr;
+    listed_ = false;
+    if (std::exchange(borrows_listing_, false)) {
+        std::swap(listing_, query_->listing);
+    }
+    listing_.key = {};
     const bool completed = std::exchange(completed_, false);
     if (query_ == nullptr) {
         return nullptr;
@@ -66,7 +97,11 @@ QueryState* Walker::unbind() noexcept {
 
 // Changes are found before the first callback, so that its writes cannot alter what is visited.
 void Walker::start(Delivery delivery) {
-    if (plan.tracked || is_ordered()) {
+    if (plan.linked || borrows_listing_) {
+        start_listed();
+        return;
+    }
+    if (needs_collecting()) {
         scanner_.replay(collect());
         buffer_.start(delivery, 0, Window::all, window_.partial);
         return;
@@ -75,8 +110,39 @@ void Walker::start(Delivery delivery) {
     buffer_.start(delivery, window_.first, window_.count, window_.partial);
 }
 
+void Walker::start_listed() {
+    Window shown = window_;
+    if (!borrows_listing_ && needs_collecting()) {
+        scanner_.replay(collect());
+        buffer_.start(Delivery::single_rows, 0, Window::all, false);
+        listing_.fill(buffer_, *this, plan.field_count);
+        shown = {};
+    } else if (const auto key = Listing::Key::of(host, plan, tables_, by_depth_);
+               key != listing_.key) {
+        listing_.key = {};
+        if (by_depth_) {
+            find_matches();
+            find_depths();
+        }
+        scanner_.scan(tables_, since_, Scanner::Need::fields);
+        buffer_.start(Delivery::single_rows, 0, Window::all, false);
+        if (by_depth_) {
+            listing_.fill(buffer_, *this, plan.field_count, depths_);
+        } else {
+            listing_.fill(buffer_, *this, plan.field_count);
+        }
+        listing_.key = key;
+    }
+    listing_.mark_written(window_.partial);
+    next_listed_ = std::min(shown.first, listing_.size());
+    listed_end_ = next_listed_ + std::min(shown.count, listing_.size() - next_listed_);
+    listed_ = true;
+    size = 0;
+}
+
 std::size_t Walker::count() {
-    if (window_.one_group || window_.parent != 0) {
+    if (window_.one_group || window_.parent != 0 || plan.targeted ||
+        starts_from_pairs(plan, tables_)) {
         return collect().size();
     }
     std::size_t count = 0;
@@ -118,7 +184,14 @@ bool Walker::advance() noexcept {
     if (stamping) {
         stamp_written(size, 0);
     }
-    buffer_.refill(stamping);
+    if (listed_) {
+        const std::size_t rest = listed_end_ - next_listed_;
+        listing_.deliver(*this, next_listed_,
+                         stamping ? std::min<std::size_t>(rest, block_rows) : rest);
+        next_listed_ += size;
+    } else {
+        buffer_.refill(stamping);
+    }
     completed_ = size == 0;
     return !completed_;
 }
@@ -161,7 +234,14 @@ void Walker::stamp_run(const Component& component, std::span<const Entity> run,
 }
 
 bool Walker::is_ordered() const noexcept {
-    return query_ != nullptr && (query_->groups || query_->comparison);
+    return query_ != nullptr && (query_->groups || query_->comparison || by_depth_);
+}
+
+// Whether the matches must be found, and put in order, before their fields are.
+bool Walker::needs_collecting() const noexcept {
+    return plan.tracked || plan.targeted || window_.one_group || window_.parent != 0 ||
+           (query_ != nullptr && (query_->groups || query_->comparison)) ||
+           (plan.linked && starts_from_pairs(plan, tables_));
 }
 
 bool Walker::writes_watched() const noexcept {
@@ -189,7 +269,12 @@ void Walker::find_matches() {
         }
     };
     collected_.clear();
-    scanner_.scan(tables_, since_, Scanner::Need::entities);
+    if (starts_from_pairs(plan, tables_)) {
+        find_sources(host, plan, tables_, sources_);
+        scanner_.sift(sources_, since_);
+    } else {
+        scanner_.scan(tables_, since_, Scanner::Need::entities);
+    }
     while (scanner_.next()) {
         const Block& block = scanner_.block();
         if (block.all_match) {
@@ -209,6 +294,18 @@ void Walker::find_matches() {
         });
     }
     flush();
+    if (plan.targeted) {
+        filter_by_targets(host, plan, collected_);
+    }
+}
+
+void Walker::find_depths() {
+    const Tree& tree = host.links.tree;
+    ancestry_.begin(tree);
+    depths_.resize(collected_.size());
+    std::ranges::transform(collected_, depths_.begin(), [&](Entity entity) {
+        return ancestry_.depth(tree, entity.index() + 1);
+    });
 }
 
 std::span<const Entity> Walker::collect() {
@@ -219,7 +316,11 @@ std::span<const Entity> Walker::collect() {
         find_matches();
         found = collected_;
         if (is_ordered()) {
-            sorter_.sort(host, query_->groups, query_->comparison, found);
+            depths_.clear();
+            if (by_depth_) {
+                find_depths();
+            }
+            sorter_.sort(host, query_->groups, query_->comparison, found, depths_);
             found = window_.one_group ? sorter_.group(found, window_.group) : found;
         }
     }

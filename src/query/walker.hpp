@@ -6,6 +6,7 @@
 #include <varve/detail/walk.hpp>
 
 #include "query/frozen.hpp"
+#include "query/listing.hpp"
 #include "query/plan.hpp"
 #include "query/run_buffer.hpp"
 #include "query/scanner.hpp"
@@ -51,17 +52,31 @@ public:
     Walker* next = nullptr; // In the list of open walkers, or of idle ones.
 
 private:
+    void resolve_with_targets(const QueryState& query);
     [[nodiscard]] bool is_ordered() const noexcept;
+    [[nodiscard]] bool needs_collecting() const noexcept;
     [[nodiscard]] bool writes_watched() const noexcept;
     void stamp_run(const Component& component, std::span<const Entity> run,
                    Tick tick) const noexcept;
     void find_matches();
+    void find_depths();
     std::span<const Entity> collect();
+    void start_listed();
 
     Scanner scanner_;
     RunBuffer buffer_;
     Sorter sorter_;
     Vector<Entity> collected_;
+    Vector<Entity> sources_;
+    Vector<std::uint32_t> depths_; // Of `collected_`.
+    Ancestry ancestry_;
+
+    Listing listing_;
+    std::size_t next_listed_ = 0;
+    std::size_t listed_end_ = 0;
+    bool by_depth_ = false;
+    bool listed_ = false;          // The rows come from the listing.
+    bool borrows_listing_ = false; // It is the query's.
 
     QueryState* query_ = nullptr;
     TableSource tables_;

@@ -27,7 +27,7 @@ bool excludes_every_row(const Walker& walker, const Table& table) noexcept {
             return false;
         }
         const std::uint32_t column = table.find_column(*term.component);
-        return std::ranges::all_of(table.pages(), [column](Page* page) {
+        return !term.component->toggled || std::ranges::all_of(table.pages(), [column](Page* page) {
             return !page->segment(column).marks->any_disabled(page->size);
         });
     };
@@ -42,11 +42,14 @@ bool walks(const Store& store, const Walker& walker, Entity entity, Location hom
     if (walker.plan.impossible) {
         return false;
     }
+    const Row row = store.row_at(home);
+    const Table& table = *row.page->table;
+    if (walker.plan.borrows(table) && walker.frozen.existed(row)) {
+        return true;
+    }
     if (walker.plan.sparse_only) {
         return has_needed_sets(store, walker, entity);
     }
-    const Row row = store.row_at(home);
-    const Table& table = *row.page->table;
     return walker.plan.admits(table) && walker.frozen.existed(row) &&
            !excludes_every_row(walker, table);
 }
@@ -144,7 +147,8 @@ bool Walkers::pin_absence(const Component& component, Entity entity, Location ho
 void Walkers::keep_size(const Table& table) {
     for (Walker* walker = open_; walker != nullptr; walker = walker->next) {
         const Plan& plan = walker->plan;
-        if (table.sparse ? plan.names(*table.columns[0].component) : plan.admits(table)) {
+        if (table.sparse ? plan.names(*table.columns[0].component)
+                         : plan.admits(table) || plan.borrows(table)) {
             walker->frozen.keep_size(table);
         }
     }

@@ -15,6 +15,8 @@
 
 namespace varve::detail {
 
+class Relation;
+struct Audience;
 struct SparseSet;
 
 // Where an entity goes from one table when it gains or loses a component.
@@ -30,12 +32,18 @@ struct Edge {
 // stable, or nothing for a tag.
 struct Component : ComponentAccess {
     Component(Account& account, const TypeInfo& description, std::string_view chosen_name)
-        : type(description), name(chosen_name, &account), tables(&account), entries(&account) {
+        : type(description),
+          name(chosen_name, &account),
+          tables(&account),
+          entries(&account),
+          entity_fields(&account) {
         type.name = name;
         origin = description.module != nullptr ? &description : &type;
     }
 
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
+
+    void update_plain() noexcept { plain = !boxed && !marked && !observed && is_mere_bytes(type); }
 
     // Makes a value in a raw cell. It cannot fail for plain bytes, given a box in reserve.
     VARVE_INLINE void construct_cell(std::byte* cell, const Source& source, std::size_t index = 0) {
@@ -76,6 +84,7 @@ struct Component : ComponentAccess {
     bool toggled = false;       // Some value has been disabled.
     bool stamped[event_count] = {};
     Storage storage = Storage::table;
+    mutable std::uint64_t toggles = 0; // Counts the calls of `set_disabled`.
     SparseSet* set = nullptr;
     BoxPool* pool = nullptr;
     std::uint64_t* address_epoch = nullptr;
@@ -102,6 +111,13 @@ struct Component : ComponentAccess {
     ComponentId public_id;
     bool transient = false;
     bool named = false; // The user chose the name.
+    bool is_prefab_tag = false;
+    OnInstantiate on_instantiate = OnInstantiate::copy;
+    Vector<std::uint32_t> entity_fields; // Offsets, sorted.
+
+    // What higher layers keep for it, if anything.
+    Relation* relation = nullptr;
+    Audience* audience = nullptr;
 
     // Working space for the one structural change in progress.
     std::uint32_t arriving = 0;
@@ -130,6 +146,7 @@ VARVE_INLINE void mark_written(const ComponentAccess& component, Segment& segmen
 VARVE_INLINE void set_disabled(const Component& component, Segment& segment, std::uint32_t row,
                                bool off) noexcept {
     if (component.toggled) {
+        ++component.toggles;
         segment.marks->set_disabled(row, off);
         mark_block(segment.dirty, row);
     }

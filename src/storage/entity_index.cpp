@@ -1,6 +1,7 @@
 #include "storage/entity_index.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/fail.hpp"
 
@@ -44,6 +45,12 @@ void EntityIndex::cover_upcoming(Records& target, std::size_t count) const {
     for (std::size_t slot = next_; slot < end; slot = (slot | (page_rows - 1)) + 1) {
         target.cover(narrow(slot));
     }
+}
+
+void EntityIndex::list_upcoming(std::span<std::uint32_t> slots) const noexcept {
+    const std::size_t reused = std::min(slots.size(), free_.size());
+    free_.list_lowest(slots.first(reused));
+    std::iota(slots.begin() + static_cast<std::ptrdiff_t>(reused), slots.end(), narrow(next_));
 }
 
 void EntityIndex::take(std::span<Entity> ids, Location first) noexcept {

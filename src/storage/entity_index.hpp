@@ -51,6 +51,9 @@ public:
     // Makes `target` writable for the `count` ids that will be taken next.
     void cover_upcoming(Records& target, std::size_t count) const;
 
+    // Fills `slots` with those that will be taken next. `reserve` must have come first.
+    void list_upcoming(std::span<std::uint32_t> slots) const noexcept;
+
     [[nodiscard]] VARVE_INLINE bool can_take_one() const noexcept {
         return (free_.size() != 0 || next_ < capacity_) &&
                abandoned_.load(std::memory_order_relaxed) == nullptr;
@@ -87,6 +90,12 @@ public:
     void revive(Entity held, Location location) noexcept {
         records.place(held, location);
         ++live_;
+    }
+
+    // Frees a held id that nobody has seen, as if it had never been held. `reserve` must have
+    // come before the `hold`.
+    void unhold(Entity entity) noexcept {
+        free_.insert({entity.index() / 64 * 64, bit(entity.index())}, 1);
     }
 
     // Kills a held id.

@@ -36,6 +36,22 @@ std::uint32_t FreeSlots::next_filled_page(std::uint32_t first) const noexcept {
     return narrow(pages_.size());
 }
 
+void FreeSlots::list_lowest(std::span<std::uint32_t> slots) const noexcept {
+    std::size_t count = 0;
+    for (std::uint32_t page = 0; count != slots.size(); ++page) {
+        page = next_filled_page(page);
+        const Bits& bits = *pages_[page];
+        for (Word words = bits.filled_words; words != 0 && count != slots.size();
+             words &= words - 1) {
+            const std::uint32_t first = page * page_rows + lowest_bit(words) * 64;
+            for (Word word = bits.words[lowest_bit(words)]; word != 0 && count != slots.size();
+                 word &= word - 1) {
+                slots[count++] = first + lowest_bit(word);
+            }
+        }
+    }
+}
+
 bool FreeSlots::consistent() const noexcept {
     std::size_t count = 0;
     for (std::uint32_t index = 0; index < pages_.size(); ++index) {

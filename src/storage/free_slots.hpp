@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <varve/detail/lookup.hpp>
 
@@ -33,6 +34,9 @@ public:
 
     // The first page from `first` on that has a free slot, or the page count.
     [[nodiscard]] std::uint32_t next_filled_page(std::uint32_t first) const noexcept;
+
+    // Fills `slots`, of which the set has enough, lowest first.
+    void list_lowest(std::span<std::uint32_t> slots) const noexcept;
 
     // Whether the summary bits and the size agree with the slots.
     [[nodiscard]] bool consistent() const noexcept;

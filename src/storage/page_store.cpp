@@ -111,7 +111,7 @@ void PageStore::add_marks(Component& component) {
         for_each_segment(component,
                          [this](Page& page, Segment& segment) { give_marks(page, segment); });
         component.marked = true;
-        component.plain = false;
+        component.update_plain();
     }
 }
 

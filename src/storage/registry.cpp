@@ -1,5 +1,7 @@
 #include "storage/registry.hpp"
 
+#include <algorithm>
+
 #include <varve/limits.hpp>
 
 #include "base/fail.hpp"
@@ -14,12 +16,30 @@ std::uint64_t name_key(std::string_view name) noexcept {
     return hash_name(name) | 1U;
 }
 
+Vector<std::uint32_t> offsets_of(const ComponentOptions& options,
+                                 std::pmr::memory_resource& memory) {
+    Vector<std::uint32_t> offsets(&memory);
+    for (const EntityField& field : options.entity_fields) {
+        offsets.push_back(narrow(field.offset()));
+    }
+    std::ranges::sort(offsets);
+    offsets.erase(std::ranges::unique(offsets).begin(), offsets.end());
+    return offsets;
+}
+
 [[noreturn]] void fail_name_taken(std::string_view name) {
     fail(Errc::invalid_component, "cannot register ", name,
          ": the world has a different component of that name. Choose another name.");
 }
 
 } // namespace
+
+bool has_options(const Component& component, const ComponentOptions& options) {
+    return component.storage == options.storage && component.transient == options.transient &&
+           component.on_instantiate == options.on_instantiate &&
+           component.entity_fields ==
+               offsets_of(options, *component.entity_fields.get_allocator().resource());
+}
 
 Registry::Registry(Store& store, Account& account) noexcept
     : store_(store),
@@ -52,7 +72,7 @@ Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) 
     const ComponentOptions wanted = options != nullptr ? *options : ComponentOptions{};
     Component* component = search(type);
     if (component != nullptr && options != nullptr &&
-        (component->storage != wanted.storage || component->transient != wanted.transient ||
+        (!has_options(*component, wanted) ||
          (!wanted.name.empty() && component->name != wanted.name))) {
         fail(Errc::invalid_component, "cannot change the options of ", component->type.name,
              ": it is already registered. Call world.component before the type's first use.");
@@ -69,14 +89,16 @@ Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) 
 
 Component& Registry::add(const ComponentInfo& info) {
     const TypeInfo type = describe(info);
+    const ComponentOptions options{info.name, info.storage, info.transient, info.on_instantiate,
+                                   info.entity_fields};
     if (Component* existing = find(info.name)) {
-        if (existing->type.module != nullptr || existing->storage != info.storage ||
-            existing->transient != info.transient || !same_description(existing->type, type)) {
+        if (existing->type.module != nullptr || !has_options(*existing, options) ||
+            !same_description(existing->type, type)) {
             fail_name_taken(info.name);
         }
         return *existing;
     }
-    return create(type, {info.name, info.storage, info.transient});
+    return create(type, options);
 }
 
 bool Registry::is_taken(std::string_view name, bool named) const {
@@ -93,6 +115,7 @@ Component* Registry::search(const TypeInfo& type) const {
 // An empty name stands for the type's own, which may repeat: distinct types can be spelled alike.
 Component& Registry::create(const TypeInfo& type, const ComponentOptions& options) {
     check_options(type, options.name, options.storage);
+    check_instantiation(type, options);
     const bool named = !options.name.empty();
     const std::string_view name = named ? options.name : type.name;
     if (is_taken(name, named)) {
@@ -114,6 +137,10 @@ Component& Registry::create(const TypeInfo& type, const ComponentOptions& option
     component->named = named;
     component->storage = options.storage;
     component->transient = options.transient;
+    component->is_prefab_tag = is_prefab_tag(type);
+    component->on_instantiate = options.on_instantiate;
+    component->has_bit = options.on_instantiate == OnInstantiate::share ? ~0U : component->id;
+    component->entity_fields = offsets_of(options, account_);
     give_storage(*component);
     undo.dismiss();
 
@@ -132,7 +159,7 @@ void Registry::give_storage(Component& component) {
     component.cell_size = narrow(component.boxed ? sizeof(void*) : type.size);
     component.moves_as_bytes = component.boxed || type.lifecycle.relocate == nullptr;
     component.drops_cells = !component.boxed && type.lifecycle.destroy == nullptr;
-    component.plain = !component.boxed && is_mere_bytes(type);
+    component.update_plain();
     component.address_epoch = &store_.address_epoch;
     component.records = &store_.entities;
     if (component.boxed) {

@@ -15,6 +15,9 @@ namespace varve::detail {
 
 struct Store;
 
+// Whether it has these options, the name aside.
+bool has_options(const Component& component, const ComponentOptions& options);
+
 // A world's component types, by C++ type, id and name. A component lives as long as its world.
 class Registry {
 public:

@@ -85,7 +85,7 @@ const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
 }
 
 const void* Lookup::search_read(const TypeInfo& type, Entity entity) const {
-    return read(access(type), entity);
+    return see(access(type), entity);
 }
 
 void* Lookup::search_write(const TypeInfo& type, Entity entity) {
@@ -114,6 +114,11 @@ void Lookup::fail_missing(const char* verb, const TypeInfo& type, Entity entity)
     const std::string_view name = component != nullptr ? component->type.name : type.name;
     if (!entities.find(entity)) {
         fail_dead(verb, name, entity);
+    }
+    if (component != nullptr && see(*component, entity) != nullptr) {
+        fail(Errc::missing_component, "cannot change ", name, " on ", entity,
+             ": it shares the value of its prefab. Give it one of its own with set or "
+             "prefabs().override.");
     }
     fail(Errc::missing_component, "cannot ", verb, " ", name, " on ", entity,
          ": it has no such component. Check with has or try_get, or add it with set.");

@@ -89,6 +89,7 @@ void Table::append(std::size_t count) noexcept {
 
 void Table::truncate(std::uint32_t size) noexcept {
     for_each_extent(size, size_ - size, [](Row row, std::uint32_t) { row.page->size = row.index; });
+    departures_ += size_ - size;
     size_ = size;
     retreat();
 }
@@ -187,6 +188,7 @@ void Table::repack_small_pages(std::uint32_t capacity) {
     pages_.erase(pages_.begin() + 1, pages_.begin() + small_pages_);
     pages_[0] = merged;
     small_pages_ = 1;
+    ++departures_;
     capacity_ += capacity;
 }
 

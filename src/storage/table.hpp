@@ -51,6 +51,9 @@ public:
     [[nodiscard]] std::span<Page* const> pages() const noexcept { return pages_; }
     [[nodiscard]] std::size_t row_bytes() const noexcept;
 
+    // Rises whenever a row comes, goes or moves, other than by a restore.
+    [[nodiscard]] std::uint64_t version() const noexcept { return 2 * departures_ + size_; }
+
     // The page with the last row, or the first page if there are no rows.
     [[nodiscard]] VARVE_INLINE Page* tail() const noexcept { return tail_; }
 
@@ -127,6 +130,7 @@ public:
     // Drops the last row, whose cells are already raw.
     VARVE_INLINE void pop() noexcept {
         --size_;
+        ++departures_;
         if (--tail_->size == 0 && size_ != 0) [[unlikely]] {
             retreat();
         }
@@ -149,6 +153,7 @@ private:
     Page* tail_ = nullptr;
     std::uint32_t size_ = 0;
     std::uint32_t capacity_ = 0;
+    std::uint64_t departures_ = 0;
 
 public:
     Signature signature;

@@ -69,6 +69,26 @@ void check_options(const TypeInfo& type, std::string_view name, Storage storage)
     }
 }
 
+void check_instantiation(const TypeInfo& type, const ComponentOptions& options) {
+    if (options.on_instantiate > OnInstantiate::skip) {
+        fail(Errc::invalid_component, "cannot register ", type.name,
+             ": its on_instantiate is not one of the values of varve::OnInstantiate.");
+    }
+    if (options.on_instantiate == OnInstantiate::share &&
+        (is_prefab_tag(type) || is_built_in<Disabled>(type))) {
+        fail(Errc::invalid_component, "cannot share ", type.name,
+             " with instances: queries look for it on the entity itself. Copy it or skip it.");
+    }
+    for (const EntityField& field : options.entity_fields) {
+        if (!field.fits(type.size)) {
+            fail(Errc::invalid_component, "cannot register ", type.name,
+                 ": the Entity field at offset ", field.offset(),
+                 " is not one of its own. For a member of a base or a nested struct, use "
+                 "varve::EntityField::at.");
+        }
+    }
+}
+
 bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept {
     const Lifecycle& a = left.lifecycle;
     const Lifecycle& b = right.lifecycle;

@@ -15,11 +15,24 @@ TypeInfo describe(const ComponentInfo& info);
 // Throws unless a component of this type can have this name and storage.
 void check_options(const TypeInfo& type, std::string_view name, Storage storage);
 
+// Throws unless the options for instances suit the type.
+void check_instantiation(const TypeInfo& type, const ComponentOptions& options);
+
 bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept;
 
 // Whether two constants at different addresses stand for one C++ type, seen from two binaries.
 // Throws if they share a name across binaries but not a layout.
 bool same_type(const TypeInfo& left, const TypeInfo& right);
+
+// Whether the type is one of Varve's own, in whichever binary and under whichever name.
+template <class T>
+bool is_built_in(const TypeInfo& type) noexcept {
+    return type.hash == type_info<T>.hash && type.module != nullptr;
+}
+
+inline bool is_prefab_tag(const TypeInfo& type) noexcept {
+    return is_built_in<Prefab>(type);
+}
 
 // A source that copies `value`, or makes default values if it is null. Throws if the type cannot.
 Source source_for(const TypeInfo& type, const void* value);

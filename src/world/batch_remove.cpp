@@ -1,60 +1,12 @@
-// Taking a component from many entities, and destroying many.
+// Taking a component from many entities.
 #include "base/scope.hpp"
+#include "world/batches.hpp"
 #include "world/rules.hpp"
-#include "world/state.hpp"
 
 namespace varve::detail {
 namespace {
 
-std::span<const Entity> entities_of(Row first, std::uint32_t count) noexcept {
-    return {first.page->entities + first.index, count};
-}
-
-// Selects the rows that `records` has for these ids, among those that `accept` takes.
-// Ids in row order, as a batch spawn or a query gives them, are selected a run at a time.
-template <class Accept>
-void select(WorldState& world, const RecordView& records, std::span<const Entity> ids,
-            Accept accept) {
-
-    Location previous;
-    for (std::size_t index = 0; index < ids.size();) {
-        prefetch_ahead(records, ids, index);
-        const Location at = records.find(ids[index]);
-        std::uint32_t count = 1;
-        if (at && accept(at)) {
-            if (at.bits == previous.bits + 1) {
-                const Row row = world.row_at(at);
-                const std::span<const Entity> rest = entities_of(row, row.page->size - row.index);
-                count = narrow(static_cast<std::size_t>(
-                    std::ranges::mismatch(rest, ids.subspan(index)).in1 - rest.begin()));
-                world.selection.add(at, count);
-            } else {
-                world.selection.add(at);
-            }
-        }
-        previous = at;
-        index += count;
-    }
-}
-
-template <class Visit>
-void for_each_entity(const Selection& selection, const Selection::Group& group, Visit visit) {
-    selection.for_each_selected(group, [&](Row row, std::uint32_t count) {
-        for (; count != 0; --count, ++row.index) {
-            visit(row.page->entities[row.index], row.location());
-        }
-    });
-}
-
-void erase_from_set(Selection& selection, const Selection::Group& group) noexcept {
-    Records& records = group.table->records;
-    for_each_entity(selection, group, [&records](Entity entity, Location) {
-        records.edit(entity.index()).location = {};
-    });
-    selection.erase(group);
-}
-
-std::size_t remove_selected(WorldState& world, Component& component) {
+std::size_t remove_selected(WorldState& world, Component& component, Reaction& reaction) {
     const Scoped moving(world.phase, Phase::moving);
     const std::span<Selection::Group> groups = world.selection.finish();
     std::size_t removed = 0;
@@ -71,6 +23,7 @@ std::size_t remove_selected(WorldState& world, Component& component) {
         }
         removed += group.count;
     }
+    reaction.announce();
     for (const Selection::Group& group : groups) {
         if (component.set != nullptr) {
             erase_from_set(world.selection, group);
@@ -84,54 +37,27 @@ std::size_t remove_selected(WorldState& world, Component& component) {
     return removed;
 }
 
-// Selects the rows that the doomed entities have in a sparse component, from the shorter side.
-void select_in_set(WorldState& world, const SparseSet& set, std::span<const Entity> ids) {
-    if (ids.size() <= set.table.size()) {
-        select(world, set.view, ids, [](Location) { return true; });
-        return;
-    }
-    set.table.for_each_extent(0, set.table.size(), [&](Row row, std::uint32_t count) {
-        for (; count != 0; --count, ++row.index) {
-            if (world.selection.contains(world.entities.find(row.page->entities[row.index]))) {
-                world.selection.add(row.location());
-            }
-        }
-    });
-}
-
 } // namespace
 
-std::size_t destroy_batch(Lookup& lookup, std::span<const Entity> ids) {
-    WorldState& world = state_of(lookup);
-    check_not_changing(world, "destroy entities");
-    for (std::size_t index = 0; world.walkers.any() && index < ids.size(); ++index) {
-        if (const Location home = world.entities.find(ids[index])) {
-            check_destroy(world, ids[index], home);
+void expect_batch(WorldState& world, std::span<const Entity> ids, const Component& component,
+                  Presence after) {
+    world.selection.begin();
+    for (const Entity entity : ids) {
+        if (const Location home = world.entities.find(entity); home && world.selection.add(home)) {
+            const Delta delta{&component, presence_of(world, component, entity), after, true};
+            world.agenda.expect(entity, {&delta, 1}, Life::goes_on);
         }
     }
-    Selection& doomed = world.selection;
-    doomed.begin();
-    select(world, world.entities, ids, [](Location) { return true; });
-    for (const Component* component : world.registry.sparse()) {
-        select_in_set(world, *component->set, ids);
-    }
+}
 
-    const Scoped moving(world.phase, Phase::moving);
-    const std::size_t before = world.index.live();
-    for (const Selection::Group& group : doomed.finish()) {
-        if (group.table->sparse) {
-            erase_from_set(doomed, group);
-        } else {
-            doomed.for_each_selected(group, [&world](Row row, std::uint32_t count) {
-                world.index.release(entities_of(row, count));
-            });
-            doomed.erase(group);
-        }
+std::size_t remove_batch(WorldState& world, std::span<const Entity> ids, Component& component,
+                         Reaction& reaction) {
+    if (component.observed) {
+        expect_batch(world, ids, component, Presence::absent);
     }
-    if (world.index.live() != before) {
-        world.settle();
-    }
-    return before - world.index.live();
+    world.selection.begin();
+    select(world, *component.records, ids, [&](Location at) { return world.holds(component, at); });
+    return remove_selected(world, component, reaction);
 }
 
 std::size_t remove_batch(Lookup& lookup, std::span<const Entity> ids, const TypeInfo& type) {
@@ -141,10 +67,10 @@ std::size_t remove_batch(Lookup& lookup, std::span<const Entity> ids, const Type
     if (component == nullptr) {
         return 0;
     }
-    world.selection.begin();
-    select(world, *component->records, ids,
-           [&](Location at) { return world.holds(*component, at); });
-    return remove_selected(world, *component);
+    Reaction reaction(world);
+    const std::size_t count = remove_batch(world, ids, *component, reaction);
+    reaction.finish();
+    return count;
 }
 
 std::size_t clear(Lookup& lookup, const TypeInfo& type) {
@@ -154,11 +80,21 @@ std::size_t clear(Lookup& lookup, const TypeInfo& type) {
     if (component == nullptr) {
         return 0;
     }
+    Reaction reaction(world);
+    if (component->observed) {
+        for (const Table* table : component->tables) {
+            table->for_each_extent(0, table->size(), [&](Row first, std::uint32_t count) {
+                expect_batch(world, entities_of(first, count), *component, Presence::absent);
+            });
+        }
+    }
     world.selection.begin();
     for (const Table* table : component->tables) {
         world.selection.add_all(*table);
     }
-    return remove_selected(world, *component);
+    const std::size_t count = remove_selected(world, *component, reaction);
+    reaction.finish();
+    return count;
 }
 
 } // namespace varve::detail

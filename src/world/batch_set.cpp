@@ -7,9 +7,9 @@
 #include "base/fail.hpp"
 #include "base/scope.hpp"
 #include "type/staging.hpp"
+#include "world/batches.hpp"
 #include "world/edits.hpp"
 #include "world/rules.hpp"
-#include "world/state.hpp"
 
 namespace varve::detail {
 namespace {
@@ -42,17 +42,17 @@ bool overwrites_source(const Store& store, const Component& component, const Sou
 // and anything else constructed ahead.
 class BatchValues {
 public:
+    // Nothing after it can fail, so it ends by announcing the change.
     BatchValues(WorldState& world, Component& component, const Source& source,
-                std::span<const Entity> ids)
+                std::span<const Entity> ids, Reaction& reaction)
         : component_(component), source_(source) {
-        if (component.is_tag()) {
-            return;
-        }
-        if (!copies_bytes(component.type, source) ||
-            overwrites_source(world, component, source, ids)) {
+        if (!component.is_tag() && (!copies_bytes(component.type, source) ||
+                                    overwrites_source(world, component, source, ids))) {
             const Scoped building(world.phase, Phase::building);
             staging_.emplace(world.allocator.scratch, component.type, ids.size()).fill(source);
-        } else if (component.plain) {
+        }
+        reaction.announce();
+        if (component.plain && !component.is_tag() && !staging_) {
             plain_values_ = static_cast<const std::byte*>(source.data);
         }
     }
@@ -118,7 +118,7 @@ void check_against_iterations(WorldState& world, std::span<const Entity> ids,
 }
 
 void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& component,
-                   const Source& source) {
+                   const Source& source, Reaction& reaction) {
     SparseSet& set = *component.set;
     std::size_t absent = 0;
     for (std::size_t index = 0; index < ids.size(); ++index) {
@@ -133,7 +133,7 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
     if (component.boxed) {
         component.pool->reserve(absent);
     }
-    BatchValues values(world, component, source, ids);
+    BatchValues values(world, component, source, ids, reaction);
 
     const Column& column = set.table.columns[0];
     for (std::size_t index = 0; index < ids.size(); ++index) {
@@ -152,7 +152,7 @@ void set_in_sparse(WorldState& world, std::span<const Entity> ids, Component& co
 }
 
 void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& component,
-                   const Source& source) {
+                   const Source& source, Reaction& reaction) {
     Selection& movers = world.selection;
     movers.begin();
     // Only a value that owns something needs to know if a repeated id got to its cell first.
@@ -178,7 +178,7 @@ void set_in_tables(WorldState& world, std::span<const Entity> ids, Component& co
     if (component.boxed) {
         component.pool->reserve(moving);
     }
-    BatchValues values(world, component, source, ids);
+    BatchValues values(world, component, source, ids, reaction);
 
     // Each step below may miss the cache, so it is taken for a whole stretch of ids at a time.
     constexpr std::size_t stretch = 128;
@@ -224,6 +224,17 @@ void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part) {
     WorldState& world = state_of(lookup);
     check_not_changing(world, "set a batch");
     check_length(part, ids.size());
+    if (is_prefab_tag(*part.type) && world.links.in_use()) [[unlikely]] {
+        tag_prefabs(world, ids, Op::set);
+        return;
+    }
+    Reaction reaction(world);
+    set_batch(world, ids, part, reaction);
+    reaction.finish();
+}
+
+void set_batch(WorldState& world, std::span<const Entity> ids, const Part& part,
+               Reaction& reaction) {
     if (ids.empty()) {
         return;
     }
@@ -235,11 +246,18 @@ void set_batch(Lookup& lookup, std::span<const Entity> ids, const Part& part) {
     if (world.walkers.any()) {
         check_against_iterations(world, ids, component);
     }
+    // An observer that runs first may change the caller's list.
+    Vector<Entity> kept(&world.allocator.scratch);
+    if (component.observed) {
+        expect_batch(world, ids, component, Presence::enabled);
+        kept.assign(ids.begin(), ids.end());
+        ids = kept;
+    }
     const Scoped moving(world.phase, Phase::moving);
     if (component.set != nullptr) {
-        set_in_sparse(world, ids, component, part.source);
+        set_in_sparse(world, ids, component, part.source, reaction);
     } else {
-        set_in_tables(world, ids, component, part.source);
+        set_in_tables(world, ids, component, part.source, reaction);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "world/command_buffer.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 
 #include <varve/limits.hpp>
@@ -15,7 +16,8 @@ CommandBuffer::CommandBuffer(QueryHost& host) noexcept
     : Tethered(host.tethers),
       world(host),
       commands(&host.allocator.commands),
-      values(host.allocator.commands) {}
+      values(host.allocator.commands),
+      blueprint(host, host.allocator.commands) {}
 
 CommandBuffer::~CommandBuffer() {
     discard();
@@ -34,13 +36,54 @@ Callback* CommandBuffer::stage(const Closure& closure) {
     return ::new (memory) Callback{closure.type, object, closure.call, {}};
 }
 
-void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
+template <class T>
+const T* CommandBuffer::keep(std::span<const T> items) {
+    auto* const copy = static_cast<T*>(values.allocate(items.size_bytes() + 1, alignof(T)));
+    std::uninitialized_copy(items.begin(), items.end(), copy);
+    return copy;
+}
+
+LinkArguments& CommandBuffer::push_link(Op op, Entity entity, Entity other,
+                                        const TypeInfo* relation) {
+    reserve(1);
+    auto* const arguments = ::new (values.allocate(sizeof(LinkArguments), alignof(LinkArguments)))
+        LinkArguments{other, nullptr, {}, {}};
+    push(op, entity, relation, arguments);
+    has_links = true;
+    return *arguments;
+}
+
+void CommandBuffer::push_name(Entity entity, std::string_view name) {
+    check_idle();
+    const char* const copy = keep<char>(name);
+    push_link(Op::rename, entity, {}).name = {copy, name.size()};
+}
+
+void CommandBuffer::push_order(Entity parent, std::span<const Entity> order) {
+    check_idle();
+    const Entity* const copy = keep(order);
+    push_link(Op::reorder, parent, {}).order = {copy, order.size()};
+}
+
+void CommandBuffer::push_pair(Op op, Entity source, Entity target, const TypeInfo& relation,
+                              const Source& value) {
+    check_idle();
+    Attempt attempt(*this);
+    LinkArguments& arguments = push_link(op, source, target, &relation);
+    arguments.value = stage(relation, value);
+    attempt.keep();
+}
+
+std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
+    if (is_private) {
+        world.index.reserve(count);
+    }
     if (held_ == nullptr) {
         held_ = world.allocator.commands.create<HeldIds>(world.allocator.commands);
     }
     Vector<Entity>& held = held_->ids;
     const std::size_t start = held.size();
-    make_room(held, start + ids.size());
+    make_room(held, start + count);
     // If the world runs out of ids part-way, it gets back the ones that this call took.
     OnExit undo([&] {
         if_memory_allows([&] {
@@ -53,23 +96,28 @@ void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
         });
         held.resize(start);
     });
-    for (std::size_t count = 0; count < ids.size(); ++count) {
+    while (held.size() != start + count) {
         held.push_back(world.index.hold());
     }
     undo.dismiss();
+    return std::span(held).subspan(start);
+}
 
+void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
+    std::ranges::copy(hold_ids(ids.size()), ids.begin());
     std::size_t issued = 0;
     for (Command& command : std::span(commands).subspan(first)) {
-        if (command.op == Op::spawn) {
-            ids[issued] = held[start + issued];
-            ++issued;
-        }
+        issued += command.op == Op::spawn ? 1 : 0;
         command.entity = ids[issued - 1];
     }
 }
 
 void CommandBuffer::discard() noexcept {
-    if (held_ != nullptr && !held_->ids.empty()) {
+    if (is_private) {
+        for (const Entity entity : held_ids()) {
+            world.index.unhold(entity);
+        }
+    } else if (held_ != nullptr && !held_->ids.empty()) {
         world.index.abandon(std::exchange(held_, nullptr));
     }
     finish();
@@ -78,6 +126,7 @@ void CommandBuffer::discard() noexcept {
 void CommandBuffer::finish() noexcept {
     truncate(0);
     values.reset();
+    has_links = false;
     has_clears = false;
     has_objects = false;
     if (held_ != nullptr) {
@@ -140,6 +189,12 @@ void CommandBuffer::unstage(const Command& command) noexcept {
     if (command.op == Op::call) {
         const auto& callback = *static_cast<Callback*>(command.value);
         destroy(*callback.closure_type, callback.closure);
+        return;
+    }
+    if (has_link_arguments(command.op)) {
+        if (void* const value = link_arguments(command).value) {
+            destroy(*command.type, value);
+        }
         return;
     }
     destroy(*command.type, command.value);

@@ -9,6 +9,7 @@
 #include "base/arena.hpp"
 #include "base/tethers.hpp"
 #include "query/host.hpp"
+#include "world/blueprint.hpp"
 
 namespace varve::detail {
 
@@ -16,11 +17,11 @@ struct Command {
     Entity entity;
     const TypeInfo* type = nullptr; // Null for a spawn, a destroy or an initialiser.
     // The staged value, which the buffer owns until playback takes it and sets this to null. For a
-    // call it is the Callback.
+    // call it is the Callback, and for a command on links the LinkArguments.
     void* value = nullptr;
     std::uint32_t next = 0; // During playback: the entity's next command, or zero.
     Op op = Op::spawn;
-    bool implied = false; // Playback added it to carry out a clear.
+    bool implied = false; // Playback added it, for a clear or because of links.
 };
 
 struct Callback {
@@ -32,6 +33,21 @@ struct Callback {
     bool due = false;              // Playback has found its entity alive.
     bool done = false;
 };
+
+struct LinkArguments {
+    Entity other;          // The parent, sibling or target.
+    void* value = nullptr; // A pair's, until playback takes it.
+    std::string_view name;
+    std::span<const Entity> order;
+};
+
+inline bool has_link_arguments(Op op) noexcept {
+    return op > Op::emit;
+}
+
+inline LinkArguments& link_arguments(const Command& command) noexcept {
+    return *static_cast<LinkArguments*>(command.value);
+}
 
 // The recorded commands of one Commands object, with their values.
 //
@@ -99,6 +115,17 @@ public:
 
     [[nodiscard]] Callback* stage(const Closure& closure);
 
+    // Each records one command on links, and makes room for it by itself.
+    LinkArguments& push_link(Op op, Entity entity, Entity other,
+                             const TypeInfo* relation = nullptr);
+    void push_name(Entity entity, std::string_view name);
+    void push_order(Entity parent, std::span<const Entity> order);
+    void push_pair(Op op, Entity source, Entity target, const TypeInfo& relation,
+                   const Source& value);
+
+    // Takes ids for spawns that are recorded. Nothing may fail after it.
+    std::span<const Entity> hold_ids(std::size_t count);
+
     // Gives ids to the commands from `first` on, which are one spawn after another.
     void issue_ids(std::size_t first, std::span<Entity> ids);
 
@@ -109,11 +136,17 @@ public:
     QueryHost& world;
     Vector<Command> commands;
     Arena values;
+    Blueprint blueprint;      // Working space.
+    bool is_private = false;  // Its ids are shown to nobody unless it is applied.
+    bool has_links = false;   // May be true without cause.
     bool busy = false;        // It is running user code, which must not use the buffer.
     bool has_clears = false;  // May be true without cause.
     bool has_objects = false; // It may hold callbacks, or values that need destroying.
 
 private:
+    template <class T>
+    [[nodiscard]] const T* keep(std::span<const T> items);
+
     void grow(std::size_t extra);
     void* stage_object(const TypeInfo& type, const Source& source, std::size_t index);
     void truncate(std::size_t size) noexcept;

@@ -15,7 +15,8 @@ namespace {
 void record_spawn(CommandBuffer& buffer, std::span<const Part> parts, std::size_t index) {
     buffer.push(Op::spawn, {}, nullptr, nullptr);
     for (const Part& part : parts) {
-        buffer.push(Op::set, {}, part.type, buffer.stage(*part.type, part.source, index));
+        buffer.push(part.disabled ? Op::add : Op::set, {}, part.type,
+                    buffer.stage(*part.type, part.source, index));
         if (part.disabled) {
             buffer.push(Op::disable, {}, part.type, nullptr);
         }
@@ -41,10 +42,6 @@ public:
         }
     }
 };
-
-const TypeInfo& type_of(const Recorder& recorder, ComponentId id) {
-    return recorder.buffer().world.registry.at(id).type;
-}
 
 } // namespace
 
@@ -114,7 +111,7 @@ void Recorder::update(Entity entity, const TypeInfo& type, const Source& initial
 }
 
 void Recorder::update(Entity entity, ComponentId id, const Closure& change) {
-    const TypeInfo& type = type_of(*this, id);
+    const TypeInfo& type = type_of(buffer().world, id);
     if (type.size == 0) {
         fail(Errc::invalid_component, "cannot update ", type.name, " on ", entity,
              ": a tag has no value. Use add.");
@@ -181,12 +178,12 @@ Entity Commands::spawn(std::span<const ComponentValue> values) {
 }
 
 void Commands::set(Entity entity, ComponentId id, const void* value) {
-    const detail::TypeInfo& type = detail::type_of(recorder_, id);
+    const detail::TypeInfo& type = detail::type_of(recorder_.buffer().world, id);
     recorder_.give(Op::set, entity, type, detail::copy_source(type, value));
 }
 
 void Commands::add(Entity entity, ComponentId id) {
-    const detail::TypeInfo& type = detail::type_of(recorder_, id);
+    const detail::TypeInfo& type = detail::type_of(recorder_.buffer().world, id);
     recorder_.give(Op::add, entity, type, detail::source_for(type, nullptr));
 }
 
@@ -195,15 +192,15 @@ void Commands::remove(Entity entity, ComponentId id) {
 }
 
 void Commands::clear(ComponentId id) {
-    recorder_.clear(detail::type_of(recorder_, id));
+    recorder_.clear(detail::type_of(recorder_.buffer().world, id));
 }
 
 void Commands::disable(Entity entity, ComponentId id) {
-    recorder_.note(Op::disable, {&entity, 1}, &detail::type_of(recorder_, id));
+    recorder_.note(Op::disable, {&entity, 1}, &detail::type_of(recorder_.buffer().world, id));
 }
 
 void Commands::enable(Entity entity, ComponentId id) {
-    recorder_.note(Op::enable, {&entity, 1}, &detail::type_of(recorder_, id));
+    recorder_.note(Op::enable, {&entity, 1}, &detail::type_of(recorder_.buffer().world, id));
 }
 
 void Commands::spawn_batch(std::span<Entity> ids, std::span<const ComponentValue> values) {
@@ -219,7 +216,7 @@ void Commands::set_batch(std::span<const Entity> ids, const ComponentColumn& col
 }
 
 void Commands::remove_batch(std::span<const Entity> ids, ComponentId id) {
-    recorder_.note(Op::remove, ids, &detail::type_of(recorder_, id));
+    recorder_.note(Op::remove, ids, &detail::type_of(recorder_.buffer().world, id));
 }
 
 ApplyReport Commands::apply() {

@@ -8,6 +8,13 @@
 namespace varve::detail {
 namespace {
 
+// A change to a component that nobody observes has no reaction.
+VARVE_INLINE void announce(Reaction* reaction) noexcept {
+    if (reaction != nullptr) {
+        reaction->announce();
+    }
+}
+
 // The new value is made before the old one goes, since it may throw or be made from the old one.
 VARVE_NOINLINE void rebuild_value(WorldState& world, Component& component, std::byte* cell,
                                   const Source& source) {
@@ -30,7 +37,7 @@ VARVE_NOINLINE void rebuild_value(WorldState& world, Component& component, std::
 }
 
 VARVE_INLINE void overwrite(WorldState& world, Entity entity, Component& component, Location at,
-                            const Source& source, Put mode) {
+                            const Source& source, Put mode, Reaction* reaction) {
     const Cell cell = world.cell(component, at);
     const bool enables = mode != Put::assign && is_disabled(component, *cell.segment, at.row());
     if (enables) {
@@ -46,13 +53,14 @@ VARVE_INLINE void overwrite(WorldState& world, Entity entity, Component& compone
         mark_written(component, *cell.segment, at.row());
     }
     if (enables) {
+        announce(reaction);
         set_disabled(component, *cell.segment, at.row(), false);
     }
 }
 
 // Builds the value in the table's next row, and returns that row, which does not count yet.
 VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t column,
-                              const Source& source) {
+                              const Source& source, Reaction* reaction) {
     Component& component = *table.columns[column].component;
     world.walkers.before_append(table);
     table.reserve(1);
@@ -60,6 +68,7 @@ VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t col
     const Row row = table.next_row();
     Segment& segment = row.page->segment(column);
     component.construct_cell(table.columns[column].cell(segment, row.index), source);
+    announce(reaction);
     if (component.marked) [[unlikely]] {
         mark_added(component, segment, row.index, 1);
     }
@@ -67,7 +76,7 @@ VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t col
 }
 
 VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Component& component,
-                         const Source& source) {
+                         const Source& source, Reaction* reaction) {
     if (world.restricted()) [[unlikely]] {
         check_not_changing(world, "add a component");
         check_add(world, entity, home, component);
@@ -75,11 +84,12 @@ VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Compon
     const Scoped moving(world.phase, Phase::moving);
     if (SparseSet* const set = component.set) {
         set->records.cover(entity.index());
-        append_to_set(*set, construct_in(world, set->table, 0, source), entity);
+        append_to_set(*set, construct_in(world, set->table, 0, source, reaction), entity);
     } else {
         const Row from = world.row_at(home);
         const Edge edge = world.tables.gain(*from.page->table, component);
-        follow_edge(edge, entity, from, construct_in(world, *edge.target, edge.column, source));
+        follow_edge(edge, entity, from,
+                    construct_in(world, *edge.target, edge.column, source, reaction));
     }
     world.settle();
 }
@@ -120,23 +130,76 @@ VARVE_NOINLINE void* try_append(WorldState& world, SparseSet& set, Entity entity
     return row.page->segment(0).data + std::size_t{row.index} * set.owner->cell_size;
 }
 
-VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Component& component,
-                                       Location at) {
+// Runs `change(Reaction*)`, which takes an observed component to `after`.
+template <class Change>
+VARVE_INLINE void with_observers(WorldState& world, Entity entity, const Delta& delta,
+                                 Change change) {
+    Reaction reaction(world);
+    world.agenda.expect(entity, {&delta, 1}, Life::goes_on);
+    change(&reaction);
+    reaction.finish();
+}
+
+// Which entities match must not change under notices that are already due.
+void check_toggle(const WorldState& world, const Component& component) {
+    if (is_matched(component)) {
+        check_not_changing(world, "toggle a component that on_enter or on_exit watches");
+    }
+}
+
+VARVE_NOINLINE void put_observed(WorldState& world, Entity entity, Location home,
+                                 Component& component, const Source& source, Put mode) {
+    const Presence before = presence_of(world, component, entity);
+    const Presence after = mode == Put::assign ? before : Presence::enabled;
+    if (before == Presence::disabled && after != before) {
+        check_toggle(world, component);
+    }
+    check_depth(world);
+    with_observers(
+        world, entity, {&component, before, after, mode != Put::add}, [&](Reaction* reaction) {
+            if (before == Presence::absent) {
+                insert(world, entity, home, component, source, reaction);
+            } else {
+                overwrite(world, entity, component, Store::location_for(component, entity, home),
+                          source, mode, reaction);
+            }
+        });
+}
+
+VARVE_INLINE void take_off(WorldState& world, Entity entity, Component& component, Location at,
+                           Reaction* reaction) {
     if (world.restricted()) [[unlikely]] {
         check_not_changing(world, "remove a component");
         check_remove(world, entity, at, component);
     }
     const Scoped moving(world.phase, Phase::moving);
     if (component.set != nullptr) {
+        announce(reaction);
         erase_from_set(world, *component.set, entity, at);
     } else {
         const Row from = world.row_at(at);
         const Edge edge = world.tables.loss(*from.page->table, component);
         world.walkers.before_append(*edge.target);
         edge.target->reserve(1);
+        announce(reaction);
         follow_edge(edge, entity, from, edge.target->next_row());
     }
     world.settle();
+}
+
+VARVE_NOINLINE bool remove_observed(WorldState& world, Entity entity, Component& component,
+                                    Location at) {
+    with_observers(world, entity, {&component, presence_of(world, component, entity)},
+                   [&](Reaction* reaction) { take_off(world, entity, component, at, reaction); });
+    return true;
+}
+
+VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Component& component,
+                                       Location at) {
+    if (component.observed) [[unlikely]] {
+        return remove_observed(world, entity, component, at);
+    }
+    take_off(world, entity, component, at, nullptr);
     return true;
 }
 
@@ -150,11 +213,51 @@ VARVE_NOINLINE void toggle_with_checks(WorldState& world, Entity entity, const T
         world.fail_missing(off ? "disable" : "enable", type, entity);
     }
     auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
-    if (off) {
-        world.allow_disabling(component);
+    const auto change = [&](Reaction* reaction) {
+        if (off) {
+            world.allow_disabling(component);
+        }
+        world.walkers.before_toggle(component, at);
+        announce(reaction);
+        set_disabled(component, *cell.segment, at.row(), off);
+    };
+    if (!is_matched(component) || is_disabled(component, *cell.segment, at.row()) == off) {
+        change(nullptr);
+        return;
     }
-    world.walkers.before_toggle(component, at);
-    set_disabled(component, *cell.segment, at.row(), off);
+    check_toggle(world, component);
+    with_observers(world, entity,
+                   {&component, off ? Presence::enabled : Presence::disabled,
+                    off ? Presence::disabled : Presence::enabled},
+                   change);
+}
+
+VARVE_NOINLINE void put_with_checks(WorldState& world, Entity entity, const TypeInfo& type,
+                                    Source source, Put mode) {
+    const Location home = world.entities.find(entity);
+    if (!home || (mode == Put::assign && !world.owns(type, entity))) [[unlikely]] {
+        world.fail_missing(mode == Put::set   ? "set"
+                           : mode == Put::add ? "add"
+                                              : "assign",
+                           type, entity);
+    }
+    Component& component = component_to_add(world, type, {&entity, 1});
+    const Location at = Store::location_for(component, entity, home);
+    const bool present = at && (component.set != nullptr || world.holds(component, at));
+    if (!present && mode == Put::add && component.on_instantiate == OnInstantiate::share)
+        [[unlikely]] {
+        const void* const shared = world.see(component, entity);
+        source = shared != nullptr ? source_for(component.type, shared) : source;
+    }
+    if (!present && component.is_prefab_tag && world.links.in_use()) [[unlikely]] {
+        tag_prefabs(world, {&entity, 1}, mode == Put::add ? Op::add : Op::set);
+    } else if (component.observed) [[unlikely]] {
+        put_observed(world, entity, home, component, source, mode);
+    } else if (present) {
+        overwrite(world, entity, component, at, source, mode, nullptr);
+    } else {
+        insert(world, entity, home, component, source, nullptr);
+    }
 }
 
 } // namespace
@@ -180,22 +283,25 @@ void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noex
     return cell.address;
 }
 
+// Overwriting observed bytes is the one change with a short way to its observers.
 void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
     WorldState& world = state_of(lookup);
-    const Location home = world.entities.find(entity);
-    if (!home || (mode == Put::assign && !world.has(type, entity))) [[unlikely]] {
-        world.fail_missing(mode == Put::set   ? "set"
-                           : mode == Put::add ? "add"
-                                              : "assign",
-                           type, entity);
+    const TypeSlot& slot = world.slot_for(type);
+    if (slot.component->observed && slot.type == &type && mode != Put::add &&
+        copies_bytes(type, source) && world.dispatch.depth == 0) {
+        const auto& component = static_cast<const Component&>(*slot.component);
+        const Location at = component.records->find(entity);
+        const DirectoryEntry& entry = Lookup::entry_for(component, at);
+        if (entry.page == at.page() && !is_disabled(component, *entry.segment, at.row()))
+            [[likely]] {
+            void* const value = value_in(component, Lookup::cell_in(entry, at).address);
+            copy_bytes(value, source.data, type.size);
+            mark_written(component, *entry.segment, at.row());
+            report_set(world, component, entity, value);
+            return;
+        }
     }
-    Component& component = component_to_add(world, type, {&entity, 1});
-    const Location at = Store::location_for(component, entity, home);
-    if (at && (component.set != nullptr || world.holds(component, at))) {
-        overwrite(world, entity, component, at, source, mode);
-    } else {
-        insert(world, entity, home, component, source);
-    }
+    put_with_checks(world, entity, type, source, mode);
 }
 
 bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
@@ -226,8 +332,8 @@ void toggle(Lookup& lookup, Entity entity, const TypeInfo& type) {
     const TypeSlot& slot = world.slot_for(type);
     if (slot.type == &type && !world.walkers.any()) [[likely]] {
         const auto& component = static_cast<const Component&>(*slot.component);
-        if (const Location at = component.records->find(entity); at && component.toggled)
-            [[likely]] {
+        if (const Location at = component.records->find(entity);
+            at && component.toggled && !component.observed) [[likely]] {
             if (const DirectoryEntry& entry = Lookup::entry_for(component, at);
                 entry.page == at.page()) [[likely]] {
                 set_disabled(component, *entry.segment, at.row(), State == Switch::off);
@@ -243,6 +349,9 @@ template void toggle<Switch::on>(Lookup&, Entity, const TypeInfo&);
 
 bool enabled(const Lookup& lookup, Entity entity, const TypeInfo& type) {
     const ComponentAccess& access = lookup.access(type);
+    if (access.has_bit != access.id) [[unlikely]] {
+        entity = state_of(lookup).owner_for(static_cast<const Component&>(access), entity);
+    }
     const Location at = access.records->find(entity);
     const Cell cell = lookup.cell(access, at);
     return cell.address != nullptr &&
@@ -250,24 +359,3 @@ bool enabled(const Lookup& lookup, Entity entity, const TypeInfo& type) {
 }
 
 } // namespace varve::detail
-
-namespace varve {
-
-bool World::destroy(Entity entity) {
-    detail::WorldState& world = detail::state_of(*state_);
-    const detail::Location home = world.entities.find(entity);
-    if (!home) {
-        return false;
-    }
-    detail::prefetch_row(world.row_at(home));
-    if (world.restricted()) [[unlikely]] {
-        detail::check_not_changing(world, "destroy an entity");
-        detail::check_destroy(world, entity, home);
-    }
-    const detail::Scoped moving(world.phase, detail::Phase::moving);
-    detail::erase_entity(world, entity, home);
-    world.settle();
-    return true;
-}
-
-} // namespace varve

@@ -21,6 +21,13 @@ std::size_t Fold::run(std::span<Command> commands) {
     return skipped_;
 }
 
+bool Fold::survives(Entity entity) const noexcept {
+    const std::size_t known =
+        entity.index() < outcome_of_slot_.size() ? outcome_of_slot_[entity.index()] : ~0U;
+    return known < outcomes_.size() && outcomes_[known].entity == entity &&
+           !outcomes_[known].doomed;
+}
+
 void Fold::release() noexcept {
     release_memory(outcomes_);
     release_memory(changes_);
@@ -41,6 +48,9 @@ void Fold::link(std::span<Command> commands) {
         Command& command = commands[index];
         const Entity entity = command.entity;
         command.next = 0;
+        if (has_link_arguments(command.op)) [[unlikely]] {
+            continue;
+        }
         if (command.op == Op::call) {
             static_cast<Callback*>(command.value)->due = false;
         }
@@ -67,7 +77,7 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
         const bool gives =
             command.op == Op::set || command.op == Op::add || command.op == Op::supply;
         Component* component = nullptr;
-        if (command.type != nullptr) {
+        if (command.type != nullptr && command.op != Op::emit) {
             component =
                 gives ? &store_.registry.get(*command.type) : store_.registry.find(*command.type);
         }
@@ -77,6 +87,7 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
         if (gives) {
             if (command.op == Op::set || !change->has) {
                 change->source = index;
+                change->written = command.op != Op::add || (change->had && !component->is_tag());
             }
             if (command.op != Op::supply || !change->has) {
                 change->toggle = Change::Toggle::on;
@@ -87,6 +98,9 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
             const bool staged = change != nullptr && change->source != Change::no_source;
             callback->target = staged ? commands[change->source].value : nullptr;
             callback->due = true;
+            if (change != nullptr) {
+                change->written = true;
+            }
         } else if (command.op == Op::enable || command.op == Op::disable) {
             if (change != nullptr && change->has) {
                 change->toggle =

@@ -19,7 +19,8 @@ struct Change {
     std::uint32_t source = no_source; // The command whose staged value the component gets.
     bool had = false;
     bool has = false;
-    bool gained = false; // It was absent at some point before the end.
+    bool gained = false;  // It was absent at some point before the end.
+    bool written = false; // Observers are to hear that it was set.
     Toggle toggle = Toggle::keep;
 };
 
@@ -51,6 +52,9 @@ public:
     [[nodiscard]] std::span<Change> changes_of(const Outcome& outcome) noexcept {
         return {changes_.data() + outcome.first, changes_.data() + outcome.last};
     }
+
+    // Whether an entity that a command names is alive after the buffer.
+    [[nodiscard]] bool survives(Entity entity) const noexcept;
 
     void release() noexcept;
 

@@ -21,6 +21,7 @@ MemoryReport World::memory() const {
         .tables = {0, allocator.tables.held()},
         .sparse = {0, allocator.sparse.held()},
         .stable = {0, allocator.stable.held()},
+        .links = all_used(allocator.links),
         .tracking = all_used(allocator.tracking),
         .resources = all_used(allocator.resources),
         .queries = all_used(allocator.queries),
@@ -52,9 +53,9 @@ MemoryReport World::memory() const {
 
     report.reserved = report.spare;
     for (const MemoryUse& part :
-         {report.entities, report.tables, report.sparse, report.stable, report.tracking,
-          report.resources, report.queries, report.commands, report.bookkeeping, report.history,
-          report.scratch}) {
+         {report.entities, report.tables, report.sparse, report.stable, report.links,
+          report.tracking, report.resources, report.queries, report.commands, report.bookkeeping,
+          report.history, report.scratch}) {
         report.used += part.used;
         report.reserved += part.reserved;
     }

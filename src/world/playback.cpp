@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "base/scope.hpp"
+#include "world/batches.hpp"
 #include "world/edits.hpp"
-#include "world/rules.hpp"
-#include "world/state.hpp"
 
 namespace varve::detail {
 namespace {
@@ -14,8 +13,9 @@ namespace {
 bool is_one_batch(std::span<const Command> commands) noexcept {
     constexpr std::size_t fewest = 64;
     const Command& first = commands.front();
-    const bool suits = first.op == Op::destroy || first.op == Op::remove ||
-                       (first.op == Op::set && is_mere_bytes(*first.type));
+    const bool suits =
+        first.op == Op::destroy || first.op == Op::remove ||
+        (first.op == Op::set && is_mere_bytes(*first.type) && !is_prefab_tag(*first.type));
     return suits && commands.size() >= fewest &&
            std::ranges::all_of(commands, [&first](const Command& command) {
                return command.op == first.op && command.type == first.type;
@@ -26,7 +26,9 @@ bool is_one_batch(std::span<const Command> commands) noexcept {
 
 Playback::Playback(QueryHost& world) noexcept
     : world_(world),
+      links_(world),
       fold_(world),
+      deltas_(&world.allocator.scratch),
       expecting_(&world.allocator.scratch),
       boxing_(&world.allocator.scratch),
       components_(&world.allocator.scratch),
@@ -39,21 +41,35 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
         return 0;
     }
     check_not_changing(world_, "apply commands");
-    if (is_one_batch(buffer.commands)) {
-        return apply_as_batch(buffer);
+    Reaction reaction(state_of(world_));
+    std::size_t skipped = 0;
+    {
+        const Scoped busy(buffer.busy, true);
+        skipped = is_one_batch(buffer.commands) ? apply_as_batch(buffer, reaction)
+                                                : apply_folded(buffer, reaction);
+        // The payloads of events are in the buffer.
+        reaction.report();
+        const Scoped moving(world_.phase, Phase::moving);
+        buffer.finish();
     }
-    const Scoped moving(world_.phase, Phase::moving);
-    const Scoped busy(buffer.busy, true);
+    reaction.finish();
+    return skipped;
+}
 
-    // The removals that stand for a clear depend on the world, so they last for this attempt only.
+std::size_t Playback::apply_folded(CommandBuffer& buffer, Reaction& reaction) {
+    WorldState& world = state_of(world_);
+    const Scoped moving(world.phase, Phase::moving);
+
+    // Implied commands depend on the world, so they last for this attempt only.
     OnExit unexpand([&buffer] {
         std::erase_if(buffer.commands, [](const Command& command) { return command.implied; });
     });
+    world.index.reserve(0);
+    std::size_t skipped = links_.run(buffer);
     if (buffer.has_clears) {
         expand_clears(buffer);
     }
-    world_.index.reserve(0);
-    const std::size_t skipped = fold_.run(buffer.commands);
+    skipped += fold_.run(buffer.commands);
     restructures_ = false;
     last_spawn_table_ = nullptr;
     {
@@ -62,20 +78,59 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
             prepare(outcome);
         }
     }
+    if (world.dispatch.recording != nullptr) {
+        expect_notices(buffer.commands);
+    }
     if (buffer.has_objects) {
         run_callbacks(buffer.commands);
     }
     unexpand.dismiss();
+    reaction.announce();
+    if (links_.cascades()) {
+        world.cascade.unlink();
+    }
     commit(buffer.commands);
-    buffer.finish();
     if (restructures_) {
-        state_of(world_).settle();
+        world.settle();
     }
     return skipped;
 }
 
+void Playback::expect_notices(std::span<const Command> commands) {
+    WorldState& world = state_of(world_);
+    world.agenda.expect_pairs(world.editor);
+    for (const Outcome& outcome : fold_.outcomes()) {
+        deltas_.clear();
+        for (const Change& change : fold_.changes_of(outcome)) {
+            if (change.component->observed && !outcome.doomed) {
+                const Presence before = presence_of(world, *change.component, outcome.entity);
+                const Presence after = !change.has                             ? Presence::absent
+                                       : change.toggle == Change::Toggle::keep ? before
+                                       : change.toggle == Change::Toggle::on   ? Presence::enabled
+                                                                               : Presence::disabled;
+                deltas_.push_back({change.component, before, after, change.written});
+            }
+        }
+        if (!deltas_.empty()) {
+            world.agenda.expect(outcome.entity, deltas_,
+                                outcome.spawned ? Life::begins : Life::goes_on);
+        }
+    }
+    if (links_.cascades()) {
+        expect_cascade(world);
+    }
+    world.agenda.finish_pairs();
+    for (const Command& command : commands) {
+        if (command.op == Op::emit && fold_.survives(command.entity)) {
+            world.agenda.expect_event(command.type, command.entity, command.value);
+        }
+    }
+}
+
 void Playback::release() noexcept {
+    links_.release();
     fold_.release();
+    release_memory(deltas_);
     release_memory(expecting_);
     release_memory(boxing_);
     release_memory(components_);
@@ -83,7 +138,7 @@ void Playback::release() noexcept {
     release_memory(batch_values_);
 }
 
-std::size_t Playback::apply_as_batch(CommandBuffer& buffer) {
+std::size_t Playback::apply_as_batch(CommandBuffer& buffer, Reaction& reaction) {
     const std::span<const Command> commands = buffer.commands;
     const Command& first = commands.front();
     const std::size_t size = first.op == Op::set ? first.type->size : 0;
@@ -100,16 +155,15 @@ std::size_t Playback::apply_as_batch(CommandBuffer& buffer) {
         }
     }
 
-    const Scoped busy(buffer.busy, true);
+    WorldState& world = state_of(world_);
     const std::span<const Entity> ids(batch_ids_.data(), count);
     if (first.op == Op::destroy) {
-        destroy_batch(world_, ids);
-    } else if (first.op == Op::remove) {
-        remove_batch(world_, ids, *first.type);
-    } else {
-        set_batch(world_, ids, {first.type, {values, nullptr, size}});
+        destroy_batch(world, ids, reaction);
+    } else if (first.op == Op::set) {
+        set_batch(world, ids, {first.type, {values, nullptr, size}}, reaction);
+    } else if (Component* const component = world.registry.find(*first.type)) {
+        remove_batch(world, ids, *component, reaction);
     }
-    buffer.finish();
     return commands.size() - count;
 }
 
@@ -127,8 +181,9 @@ void Playback::expand_clears(CommandBuffer& buffer) {
         };
         const Component* const component = world_.registry.find(*command.type);
         const auto is_same_type = [&](const Command& other) {
-            return other.type == command.type || (other.type != nullptr && component != nullptr &&
-                                                  world_.registry.find(*other.type) == component);
+            return other.op < Op::emit &&
+                   (other.type == command.type || (other.type != nullptr && component != nullptr &&
+                                                   world_.registry.find(*other.type) == component));
         };
         // Only the commands since the last clear of this type can have added it.
         const Command* earlier = &command;
@@ -273,8 +328,8 @@ void Playback::forget_arrivals() noexcept {
     boxing_.clear();
 }
 
+// Callbacks see the world as it was, links included.
 void Playback::run_callbacks(std::span<const Command> commands) {
-    const Scoped building(world_.phase, Phase::building);
     for (const Command& command : commands) {
         if (command.op != Op::call) {
             continue;
@@ -283,6 +338,8 @@ void Playback::run_callbacks(std::span<const Command> commands) {
         if (!callback.due || std::exchange(callback.done, true)) {
             continue;
         }
+        state_of(world_).editor.undo();
+        const Scoped building(world_.phase, Phase::building);
         if (command.type == nullptr) {
             callback.call(callback.closure, command.entity, callback.values);
         } else {

@@ -6,6 +6,8 @@
 #include "query/host.hpp"
 #include "world/command_buffer.hpp"
 #include "world/fold.hpp"
+#include "world/link_playback.hpp"
+#include "world/reaction.hpp"
 
 namespace varve::detail {
 
@@ -21,7 +23,9 @@ public:
     void release() noexcept;
 
 private:
-    std::size_t apply_as_batch(CommandBuffer& buffer);
+    std::size_t apply_as_batch(CommandBuffer& buffer, Reaction& reaction);
+    std::size_t apply_folded(CommandBuffer& buffer, Reaction& reaction);
+    void expect_notices(std::span<const Command> commands);
     void expand_clears(CommandBuffer& buffer);
     VARVE_INLINE void prepare(Outcome& outcome);
     VARVE_INLINE void prepare_change(const Outcome& outcome, const Change& change, Location home);
@@ -38,7 +42,9 @@ private:
                                      std::size_t index) const noexcept;
 
     QueryHost& world_;
+    LinkPlayback links_;
     Fold fold_;
+    Vector<Delta> deltas_;
     Vector<Table*> expecting_; // The tables and components whose `arriving` is not zero.
     Vector<Component*> boxing_;
     Vector<Component*> components_;

@@ -19,9 +19,29 @@ const char* what_is_walked(const Component& component) noexcept {
 void check_not_changing(const QueryHost& world, std::string_view verb) {
     if (world.changing()) {
         fail(Errc::reentered, "cannot ", verb,
-             " from a constructor, destructor or callback that the world is running for another "
-             "change. Record it in a separate varve::Commands and apply that afterwards.");
+             " from a constructor, destructor, observer or callback that the world is running for "
+             "another "
+             "change. Record it in an observer's Commands& parameter, or in a separate "
+             "varve::Commands that you apply afterwards.");
     }
+}
+
+void fail_not_alive(std::string_view verb, Entity entity) {
+    fail(Errc::dead_entity, "cannot ", verb, " ", entity,
+         ": it is not alive. Check with world.alive; an id from Commands::spawn is alive only "
+         "after apply.");
+}
+
+void fail_not_addable(const TypeInfo& relation) {
+    fail(Errc::invalid_component, "cannot add a pair of ", relation.name,
+         relation.movable ? " directly. Use inherit, variant or instantiate."
+                          : ": it cannot be moved. Keep the value behind a pointer.");
+}
+
+bool inherits_directly(const LinkedStore& world, Entity entity, Entity base) noexcept {
+    const Links& links = world.links;
+    return links.is_a() != nullptr &&
+           links.is_a()->find(links.link_if_alive(entity), links.link_if_alive(base)) != 0;
 }
 
 void check_add(const QueryHost& world, Entity entity, Location home, const Component& component) {
@@ -43,7 +63,7 @@ void check_remove(const QueryHost& world, Entity entity, Location at, const Comp
 // Only an immovable value gets a new address when it is replaced.
 void check_replace(const QueryHost& world, Entity entity, Location at, const Component& component) {
     if (!component.type.movable && world.walkers.pin_value(component, at) &&
-        world.walkers.pin_row(entity, world.entities.find(entity))) {
+        (component.set != nullptr || world.walkers.pin_row(entity, world.entities.find(entity)))) {
         fail(Errc::iterating, "cannot replace the immovable ", component.type.name, " of ", entity,
              ": a query is iterating it", way_out);
     }

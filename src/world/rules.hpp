@@ -13,6 +13,27 @@ namespace varve::detail {
 // Throws if another change is in progress further up the stack.
 void check_not_changing(const QueryHost& world, std::string_view verb);
 
+// `verb` reads well before the entity, as "attach a child to" does.
+[[noreturn]] VARVE_COLD void fail_not_alive(std::string_view verb, Entity entity);
+
+VARVE_INLINE void check_alive(const Store& world, std::string_view verb, Entity entity) {
+    if (!world.entities.find(entity)) [[unlikely]] {
+        fail_not_alive(verb, entity);
+    }
+}
+
+// Throws unless a program may add pairs of this type.
+[[noreturn]] VARVE_COLD void fail_not_addable(const TypeInfo& relation);
+
+VARVE_INLINE void check_addable(const TypeInfo& relation) {
+    if (!relation.movable || is_inheritance(relation)) [[unlikely]] {
+        fail_not_addable(relation);
+    }
+}
+
+// Whether `base` is already one of the entity's own.
+bool inherits_directly(const LinkedStore& world, Entity entity, Entity base) noexcept;
+
 // Each throws if the change would disturb an iteration. `home` is the entity's table row, and `at`
 // the row of its value.
 void check_add(const QueryHost& world, Entity entity, Location home, const Component& component);

@@ -41,16 +41,21 @@ void disable_new_rows(Marks& marks, std::uint32_t first, std::uint32_t count) no
 } // namespace
 
 Spawner::Spawner(QueryHost& world) noexcept
-    : world_(world),
+    : upcoming(&world.allocator.scratch),
+      world_(world),
       recipes_(world.allocator.scratch),
       recipe_memory_(world.allocator.scratch),
       placements_(&world.allocator.scratch),
-      components_(&world.allocator.scratch) {}
+      components_(&world.allocator.scratch),
+      deltas_(&world.allocator.scratch),
+      groups_(&world.allocator.scratch),
+      group_placements_(&world.allocator.scratch),
+      group_ids_(&world.allocator.scratch) {}
 
 VARVE_INLINE Entity Spawner::try_claim(const void* shape, void** cells) noexcept {
     const Recipe* const recipe = recipes_.find(key_of(shape));
-    if (recipe == nullptr || !recipe->unboxed_in_table || world_.changing() ||
-        world_.walkers.any() || !world_.index.can_take_one()) [[unlikely]] {
+    if (recipe == nullptr || !recipe->quick || world_.changing() || world_.walkers.any() ||
+        !world_.index.can_take_one()) [[unlikely]] {
         return {};
     }
     Table& table = *recipe->table;
@@ -87,7 +92,16 @@ void Spawner::spawn(std::span<Entity> ids, std::span<const Part> parts) {
     run(work_out(parts), ids, parts);
 }
 
+void Spawner::forget_short_cuts() noexcept {
+    recipes_.for_each([](Recipe& recipe) { recipe.quick = false; });
+}
+
 void Spawner::release() noexcept {
+    release_memory(upcoming);
+    release_memory(deltas_);
+    release_memory(groups_);
+    release_memory(group_placements_);
+    release_memory(group_ids_);
     recipes_.release();
     recipe_memory_.release();
     release_memory(placements_);
@@ -121,9 +135,11 @@ Spawner::Recipe Spawner::work_out(std::span<const Part> parts) {
 
 Spawner::Recipe Spawner::recipe_for(std::span<const Part> parts, const void* shape) {
     if (const Recipe* const known = recipes_.find(key_of(shape))) {
+        const_cast<Recipe*>(known)->quick = known->unboxed_in_table && !is_observed(*known);
         return *known;
     }
     Recipe recipe = work_out(parts);
+    recipe.quick = recipe.unboxed_in_table && !is_observed(recipe);
     if (!parts.empty()) {
         auto* const kept = static_cast<Placement*>(
             recipe_memory_.allocate(recipe.placements.size_bytes(), alignof(Placement)));
@@ -134,21 +150,56 @@ Spawner::Recipe Spawner::recipe_for(std::span<const Part> parts, const void* sha
     return recipe;
 }
 
+bool Spawner::is_observed(const Recipe& recipe) noexcept {
+    return std::ranges::any_of(recipe.placements,
+                               [](const Placement& place) { return place.component->observed; });
+}
+
 void Spawner::run(const Recipe& recipe, std::span<Entity> ids, std::span<const Part> parts) {
     if (ids.empty()) {
         return;
     }
+    if (!is_observed(recipe)) {
+        build(recipe, ids, parts);
+        return;
+    }
+    deltas_.clear();
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        if (const Component* component = recipe.placements[index].component; component->observed) {
+            const bool disabled = parts[index].disabled;
+            deltas_.push_back({component, Presence::absent,
+                               disabled ? Presence::disabled : Presence::enabled, !disabled});
+        }
+    }
+    WorldState& world = state_of(world_);
+    Reaction reaction(world);
+    world.agenda.expect({}, deltas_, Life::begins);
+    world.agenda.repeat(reaction.first_after(), ids.size());
+    build(recipe, ids, parts);
+    world.agenda.address(reaction.first_after(), ids);
+    reaction.finish();
+}
+
+void Spawner::build(const Recipe& recipe, std::span<Entity> ids, std::span<const Part> parts) {
     const Scoped moving(world_.phase, Phase::moving);
+    world_.index.reserve(ids.size());
     reserve(recipe, ids.size(), parts);
     construct(recipe, ids.size(), parts);
+    OnExit undo([&] {
+        for (const Placement& place : recipe.placements) {
+            destruct(place, ids.size());
+        }
+    });
+    // Ids are reserved again, because a constructor may have taken some for a command buffer.
+    reserve_ids(recipe, ids.size());
+    undo.dismiss();
     commit(recipe, ids, parts);
     state_of(world_).settle();
 }
 
 void Spawner::reserve(const Recipe& recipe, std::size_t count, std::span<const Part> parts) {
-    world_.index.reserve(count);
     world_.walkers.before_append(*recipe.table);
-    recipe.table->reserve(count);
+    recipe.table->reserve(recipe.offset + count);
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const Placement& place = recipe.placements[index];
         if (parts[index].disabled) {
@@ -159,7 +210,7 @@ void Spawner::reserve(const Recipe& recipe, std::size_t count, std::span<const P
         }
         if (place.table->sparse) {
             world_.walkers.before_append(*place.table);
-            place.table->reserve(count);
+            place.table->reserve(place.offset + count);
         }
     }
 }
@@ -173,37 +224,40 @@ void Spawner::reserve_ids(const Recipe& recipe, std::size_t count) {
     }
 }
 
-void Spawner::construct(const Recipe& recipe, std::size_t count, std::span<const Part> parts) {
-    const auto for_each_extent = [&recipe](std::size_t part, std::size_t rows, auto visit) {
-        const Placement& place = recipe.placements[part];
-        const Column& column = place.table->columns[place.column];
-        place.table->for_each_extent(place.table->size(), rows, [&](Row row, std::uint32_t share) {
+template <class Visit>
+void Spawner::for_each_extent(const Placement& place, std::size_t rows, Visit visit) {
+    const Column& column = place.table->columns[place.column];
+    place.table->for_each_extent(
+        place.table->size() + place.offset, rows, [&](Row row, std::uint32_t share) {
             visit(column, column.cell(row.page->segment(place.column), row.index), share);
         });
-    };
+}
+
+void Spawner::destruct(const Placement& place, std::size_t rows) noexcept {
+    for_each_extent(place, rows, [](const Column& column, std::byte* cell, std::uint32_t share) {
+        for (; share != 0; --share, cell += column.stride) {
+            column.component->destroy_cell(cell);
+        }
+    });
+}
+
+void Spawner::construct(const Recipe& recipe, std::size_t count, std::span<const Part> parts) {
     const Scoped building(world_.phase, Phase::building);
     std::size_t part = 0;
     std::size_t made = 0;
     OnExit undo([&] {
-        for (std::size_t done = 0; done <= part && done < parts.size(); ++done) {
-            for_each_extent(done, done < part ? count : made,
-                            [](const Column& column, std::byte* cell, std::uint32_t share) {
-                                for (; share != 0; --share, cell += column.stride) {
-                                    column.component->destroy_cell(cell);
-                                }
-                            });
+        for (std::size_t done = 0; done <= part; ++done) {
+            destruct(recipe.placements[done], done < part ? count : made);
         }
     });
     for (; part < parts.size(); ++part, made = 0) {
-        if (!recipe.placements[part].component->is_tag()) {
+        if (const Placement& place = recipe.placements[part]; !place.component->is_tag()) {
             for_each_extent(
-                part, count, [&](const Column& column, std::byte* cell, std::uint32_t share) {
+                place, count, [&](const Column& column, std::byte* cell, std::uint32_t share) {
                     construct_cells(column, cell, share, parts[part].source, made, made);
                 });
         }
     }
-    // Ids are reserved again, because a constructor may have taken some for a command buffer.
-    reserve_ids(recipe, count);
     undo.dismiss();
 }
 
@@ -239,6 +293,71 @@ void Spawner::commit(const Recipe& recipe, std::span<Entity> ids,
         }
     }
     table.append(ids.size());
+}
+
+Spawner::Groups::Groups(Spawner& spawner, std::size_t count, std::size_t groups, std::size_t parts)
+    : spawner_(spawner), count_(count) {
+    spawner.world_.index.reserve(std::min(count, limits::entities + 1) * groups);
+    spawner.groups_.clear();
+    spawner.group_placements_.clear();
+    make_room(spawner.groups_, groups);
+    make_room(spawner.group_placements_, parts);
+}
+
+Spawner::Groups::~Groups() {
+    for (const Group& group : spawner_.groups_) {
+        const bool constructed = &group < spawner_.groups_.data() + constructed_;
+        group.recipe.table->arriving = 0;
+        for (const Placement& place : group.recipe.placements) {
+            destruct(place, constructed ? count_ : 0);
+            place.table->arriving = 0;
+        }
+    }
+}
+
+void Spawner::Groups::add(std::span<const Part> parts) {
+    Recipe recipe = spawner_.work_out(parts);
+    Vector<Placement>& kept = spawner_.group_placements_;
+    recipe.offset = recipe.table->arriving;
+    for (Placement place : recipe.placements) {
+        place.offset = place.table->arriving;
+        place.table->arriving += place.table->sparse ? narrow(count_) : 0;
+        kept.push_back(place);
+    }
+    recipe.table->arriving += narrow(count_);
+    recipe.placements = std::span(kept).last(parts.size());
+    spawner_.groups_.push_back({recipe, parts});
+    spawner_.reserve(recipe, count_, parts);
+    spawner_.construct(recipe, count_, parts);
+    ++constructed_;
+}
+
+void Spawner::Groups::reserve_ids() {
+    const std::size_t total = count_ * spawner_.groups_.size();
+    EntityIndex& index = spawner_.world_.index;
+    index.reserve(total);
+    grow_to(spawner_.upcoming, total);
+    grow_to(spawner_.group_ids_, total);
+    index.list_upcoming(std::span(spawner_.upcoming).first(total));
+    const std::uint32_t* slots = spawner_.upcoming.data();
+    for (const Group& group : spawner_.groups_) {
+        for (const Placement& place : group.recipe.placements) {
+            for (std::size_t copy = 0; place.table->sparse && copy < count_; ++copy) {
+                place.table->records.cover(slots[copy]);
+            }
+        }
+        slots += count_;
+    }
+}
+
+std::span<const Entity> Spawner::Groups::commit() noexcept {
+    Entity* ids = spawner_.group_ids_.data();
+    for (const Group& group : spawner_.groups_) {
+        spawner_.commit(group.recipe, {ids, count_}, group.parts);
+        ids += count_;
+    }
+    constructed_ = 0;
+    return {spawner_.group_ids_.data(), ids};
 }
 
 Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept {

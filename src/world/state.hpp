@@ -7,12 +7,15 @@
 
 #include <varve/world.hpp>
 
-#include "base/arena.hpp"
-#include "base/flat_map.hpp"
+#include "observer/agenda.hpp"
 #include "query/host.hpp"
+#include "relation/cascade.hpp"
 #include "storage/selection.hpp"
+#include "world/blueprint.hpp"
 #include "world/playback.hpp"
+#include "world/reaction.hpp"
 #include "world/resources.hpp"
+#include "world/rules.hpp"
 #include "world/spawner.hpp"
 
 namespace varve::detail {
@@ -55,6 +58,12 @@ struct WorldState : QueryHost {
     Resources resources{allocator};
     Spawner spawner{*this};
     Selection selection{*this};
+    LinkEditor editor{*this};
+    Cascade cascade{*this, editor};
+    Blueprint blueprint{*this, allocator.scratch};
+    Observers observers{*this};
+    Agenda agenda{observers};
+    Dispatch dispatch;
     Playback playback{*this};
     Attachment* history = nullptr;
 };
@@ -65,6 +74,34 @@ inline WorldState& state_of(const Lookup& world) noexcept {
 
 struct WorldAccess {
     static WorldState& state(const World& world) noexcept { return state_of(*world.state_); }
+    static Relations relations(Lookup& world) noexcept { return Relations(world); }
+    static Commands commands(Lookup& world) { return Commands(world); }
+
+    // Null if it has no world.
+    static CommandBuffer* buffer(const Commands& commands) noexcept {
+        return commands.recorder_.try_buffer();
+    }
+
+    static std::size_t size(const Commands& commands) noexcept {
+        return buffer(commands) != nullptr ? buffer(commands)->commands.size() : 0;
+    }
 };
+
+// Makes one change out of the commands that `record(CommandBuffer&)` gives. If it fails, not even
+// an id has been used up.
+template <class Record>
+void apply_at_once(WorldState& world, Record record) {
+    check_not_changing(world, "change links or prefabs");
+    CommandBuffer buffer(world);
+    buffer.is_private = true;
+    {
+        const Scoped building(world.phase, Phase::building);
+        record(buffer);
+    }
+    world.playback.apply(buffer);
+}
+
+// Gives `Prefab` to the entities by `op`, and so to their descendants. Throws if one is dead.
+void tag_prefabs(WorldState& world, std::span<const Entity> ids, Op op);
 
 } // namespace varve::detail

@@ -19,6 +19,9 @@ WorldState::~WorldState() {
     phase = Phase::building;
     tethers.cut_all();
     destroy_values();
+    for (Relation* relation : links.relations()) {
+        relation->destroy_values();
+    }
     resources.clear();
     if (history != nullptr) {
         history->dispose();
@@ -34,6 +37,14 @@ ComponentId register_type(Lookup& world, const TypeInfo& type, const ComponentOp
 ComponentId find_type(const Lookup& world, const TypeInfo& type) {
     const Component* const component = state_of(world).registry.find(type);
     return component != nullptr ? component->public_id : ComponentId{};
+}
+
+const TypeInfo& type_of(const Lookup& world, ComponentId id) {
+    return state_of(world).registry.at(id).type;
+}
+
+const TypeInfo& origin_of(const Lookup& world, ComponentId id) {
+    return *state_of(world).registry.at(id).origin;
 }
 
 void set_resource(Lookup& world, const TypeInfo& type, const Source& source) {
@@ -95,6 +106,7 @@ void World::close() noexcept {
                            "a world was destroyed during one of its own iterations or changes. "
                            "End the loop, and destroy its iterators, first.");
     }
+    notify_world_end(world);
     detail::dispose_owner(&world);
     state_ = nullptr;
 }
@@ -115,8 +127,13 @@ ComponentId World::find_component(std::string_view name) const {
 ComponentInfo World::info(ComponentId id) const {
     const detail::Component& component = state_of(*state_).registry.at(id);
     const detail::TypeInfo& type = component.type;
-    return {type.name,         type.size,      type.alignment,
-            component.storage, type.lifecycle, component.transient};
+    ComponentInfo info{
+        type.name,      type.size,           type.alignment,          component.storage,
+        type.lifecycle, component.transient, component.on_instantiate};
+    for (const std::uint32_t offset : component.entity_fields) {
+        info.entity_fields.push_back(EntityField::at(offset));
+    }
+    return info;
 }
 
 void World::shrink() {
@@ -135,9 +152,18 @@ void World::shrink() {
     world.spawner.release();
     world.selection.release();
     world.playback.release();
+    world.editor.release();
+    world.cascade.release();
+    world.blueprint.release();
+    world.agenda.release();
+    world.links.shrink();
     world.walkers.release_idle();
     world.shrink();
     world.allocator.trim();
+}
+
+const detail::LinkSource& World::links() const noexcept {
+    return state_of(*state_).links;
 }
 
 Loop World::loop() const noexcept {

@@ -62,7 +62,7 @@ public:
         if (++at_.run >= runs_->size) {
             at_.run = 0;
             if (!advance(*runs_)) {
-                close(*std::exchange(runs_, nullptr));
+                finish(*std::exchange(runs_, nullptr));
                 return;
             }
         }

@@ -102,7 +102,9 @@ struct ComponentAccess {
     const DirectoryEntry* directory = &no_directory;
     std::uint32_t directory_mask = 0;
     std::uint32_t id = 0;
-    bool plain = false;   // Cells are the values, as mere bytes, and have no marks.
+    std::uint32_t has_bit = 0; // The id, or past the exact ids if a signature cannot answer `has`.
+    bool plain = false; // Cells are the values, as mere bytes, with no marks and no observers.
+    bool observed = false;
     bool boxed = false;   // Cells hold pointers to the values.
     bool watched = false; // Writes must be stamped for a Changed query.
 };
@@ -191,9 +193,18 @@ struct Lookup {
         return search_cell(component, at);
     }
 
-    [[nodiscard]] VARVE_INLINE bool has(const TypeInfo& type, Entity entity) const {
+    [[nodiscard]] VARVE_INLINE bool owns(const TypeInfo& type, Entity entity) const {
         const ComponentAccess& component = access(type);
         return holds(component, component.records->find(entity));
+    }
+
+    [[nodiscard]] VARVE_INLINE bool has(const TypeInfo& type, Entity entity) const {
+        const ComponentAccess& component = access(type);
+        if (component.has_bit < Signature::exact_ids) [[likely]] {
+            const Location at = component.records->find(entity);
+            return page_entries[at.page()].signature->has_exact(component.has_bit);
+        }
+        return see(component, entity) != nullptr;
     }
 
     // With a verb, these two throw where they would give null.
@@ -223,6 +234,19 @@ struct Lookup {
 
     [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity,
                                            const char* verb = nullptr) {
+        if (void* const value = try_write(type, entity)) [[likely]] {
+            return value;
+        }
+        return checked(search_write(type, entity), verb, type, entity);
+    }
+
+    // These two give null wherever the write takes more than a dirty bit.
+    [[nodiscard]] VARVE_INLINE void* try_assign(const TypeInfo& type,
+                                                Entity entity) const noexcept {
+        return slot_for(type).component->observed ? nullptr : try_write(type, entity);
+    }
+
+    [[nodiscard]] VARVE_INLINE void* try_write(const TypeInfo& type, Entity entity) const noexcept {
         const TypeSlot& slot = slot_for(type);
         const ComponentAccess& component = *slot.component;
         if (slot.type == &type && !component.boxed && !component.watched) [[likely]] {
@@ -235,7 +259,7 @@ struct Lookup {
                 return found.address;
             }
         }
-        return checked(search_write(type, entity), verb, type, entity);
+        return nullptr;
     }
 
     template <class Value>
@@ -247,6 +271,9 @@ struct Lookup {
         return value;
     }
 
+    // Only `see` gives a value that the entity's prefab shares.
+    [[nodiscard]] VARVE_PURE const void* see(const ComponentAccess& component,
+                                             Entity entity) const noexcept;
     [[nodiscard]] const void* read(const ComponentAccess& component, Entity entity) const noexcept;
     [[nodiscard]] void* write(const ComponentAccess& component, Entity entity) noexcept;
 

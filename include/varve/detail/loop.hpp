@@ -144,7 +144,7 @@ VARVE_INLINE void visit_runs(F& callback, const Runs& runs) {
 
 template <class Loop, class F>
 void run_loop(Runs& runs, F& callback) {
-    const Walk walk(runs);
+    Walk walk(runs);
     while (walk.next()) {
         visit_runs<Loop>(callback, runs);
     }

@@ -26,6 +26,22 @@ enum class Op : std::uint8_t {
     disable,
     clear,
     call,
+    // Those from here on are not folded, but carried out in order.
+    emit,
+    attach,
+    attach_before,
+    detach,
+    reorder,
+    disable_subtree,
+    enable_subtree,
+    rename,
+    add_pair,
+    supply_pair, // As `set_pair` where there is none, and otherwise nothing.
+    set_pair,
+    remove_pair,
+    remove_targets,
+    remove_sources,
+    clear_pairs,
 };
 
 // A callback that runs at apply, and how to move it into the buffer.
@@ -56,6 +72,8 @@ public:
     void update(Entity entity, ComponentId id, const Closure& change);
     void note(Op op, std::span<const Entity> ids, const TypeInfo* type);
     void clear(const TypeInfo& type);
+    void link(Op op, Entity entity, Entity other, const TypeInfo* relation = nullptr);
+    void pair(Op op, Entity source, Entity target, const TypeInfo& relation, const Source& value);
 
     // Throws if there is no world.
     [[nodiscard]] CommandBuffer& buffer() const;

@@ -26,11 +26,17 @@ template <class T>
 inline constexpr bool is_term<Changed<T>> = true;
 template <class T>
 inline constexpr bool is_term<Added<T>> = true;
+template <class T>
+inline constexpr bool is_term<FromParent<T>> = true;
+template <class R>
+inline constexpr bool is_term<Related<R>> = true;
 
 struct TermSpec {
     const TypeInfo* type = nullptr;
     Use use = Use::read;
     std::uint8_t clause = 0;
+    bool targeted = false; // A null target then matches nothing.
+    Entity target{};
 };
 
 // One argument of a callback. `T` is const for a read.
@@ -80,6 +86,13 @@ struct TermTraits<Optional<T>> {
     using Fields = List<Field<T, true>>;
 };
 
+template <class T>
+struct TermTraits<FromParent<T>> {
+    static_assert(std::is_const_v<T>, "an ancestor's value is read-only: use FromParent<const T>");
+    using Atoms = List<Atom<T, Use::from_parent>>;
+    using Fields = List<Field<T, true>>;
+};
+
 template <Use U, class... Ts>
 struct Filter {
     using Atoms = List<Atom<Ts, U>...>;
@@ -89,9 +102,20 @@ struct Filter {
 template <class... Ts>
 List<Atom<Ts, Use::present>...> presence_of(List<Ts...>);
 
+// `T` under a filter, which is `ForPair` if `T` is a Related.
+template <class T, Use ForComponent, Use ForPair>
+struct Filtered {
+    using Atoms = List<Atom<T, ForComponent>>;
+};
+
+template <class R, Use ForComponent, Use ForPair>
+struct Filtered<Related<R>, ForComponent, ForPair> {
+    using Atoms = List<Atom<R, ForPair>>;
+};
+
 template <class T>
 using WithAtoms = std::conditional_t<is_archetype<T>, decltype(presence_of(ComponentsOf<T>{})),
-                                     List<Atom<T, Use::with>>>;
+                                     typename Filtered<T, Use::with, Use::related>::Atoms>;
 
 template <class... Ts>
 struct TermTraits<With<Ts...>> {
@@ -100,7 +124,13 @@ struct TermTraits<With<Ts...>> {
 };
 
 template <class... Ts>
-struct TermTraits<Without<Ts...>> : Filter<Use::without, Ts...> {};
+struct TermTraits<Without<Ts...>> {
+    using Atoms = Concat<typename Filtered<Ts, Use::without, Use::unrelated>::Atoms...>;
+    using Fields = List<>;
+};
+
+template <class R>
+struct TermTraits<Related<R>> : Filter<Use::related, R> {};
 
 template <class... Ts>
 struct TermTraits<AnyOf<Ts...>> : Filter<Use::any_of, Ts...> {

@@ -62,6 +62,9 @@ private:
 
 ComponentId register_type(Lookup& world, const TypeInfo& type, const ComponentOptions* options);
 ComponentId find_type(const Lookup& world, const TypeInfo& type);
+const TypeInfo& type_of(const Lookup& world, ComponentId id);
+// As `type_of`, but a C++ type's own constant, which resources and events are known by.
+const TypeInfo& origin_of(const Lookup& world, ComponentId id);
 
 void set_resource(Lookup& world, const TypeInfo& type, const Source& source);
 const void* read_resource(const Lookup& world, const TypeInfo& type);

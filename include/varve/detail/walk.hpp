@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include <varve/detail/source.hpp>
 #include <varve/detail/term_list.hpp>
@@ -36,10 +37,12 @@ enum class Delivery : std::uint8_t {
     single_rows,
 };
 
-// Each of these three takes the Runs of an open iteration.
+// Each of these takes the Runs of an open iteration.
 // Refills `runs`. False at the end, which is what counts as a run of a Changed query.
 bool advance(Runs& runs);
-// Ends the iteration after all of the current runs were handed out.
+// Ends an iteration that has reached its end, and applies the commands that observers recorded.
+void finish(Runs& runs);
+// Ends it early, after all of the current runs were handed out.
 void close(Runs& runs) noexcept;
 // Ends it after the first `run` runs, and `rows` rows of the next, were handed out.
 void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept;
@@ -47,15 +50,29 @@ void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept;
 // An open iteration. While it lives, the world refuses to move the rows it walks.
 class Walk {
 public:
-    explicit Walk(Runs& runs) noexcept : runs_(runs) {}
+    explicit Walk(Runs& runs) noexcept : runs_(&runs) {}
     Walk(const Walk&) = delete;
     Walk& operator=(const Walk&) = delete;
-    ~Walk() { close(runs_); }
 
-    [[nodiscard]] bool next() const { return advance(runs_); }
+    ~Walk() {
+        if (runs_ != nullptr) {
+            close(*runs_);
+        }
+    }
+
+    // Once false, the iteration is over.
+    [[nodiscard]] bool next() {
+        if (advance(*runs_)) {
+            return true;
+        }
+        end();
+        return false;
+    }
+
+    void end() { finish(*std::exchange(runs_, nullptr)); }
 
 private:
-    Runs& runs_;
+    Runs* runs_;
 };
 
 Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms);
@@ -74,12 +91,19 @@ struct Ordering {
 struct Window {
     static constexpr std::size_t all = ~std::size_t{0};
 
+    struct Target {
+        const TypeInfo* relation = nullptr;
+        Entity entity;
+    };
+
     std::size_t first = 0;
     std::size_t count = all;
     std::int64_t group = 0;
     std::uint64_t parent = 0; // If not zero, the rows are among those of this open iteration.
     bool one_group = false;
     bool partial = false;
+    std::uint8_t target_count = 0;
+    Target targets[limits::query_targets] = {};
 };
 
 // All that a cached query does without knowing its types.
@@ -100,6 +124,8 @@ public:
 
     [[nodiscard]] const TypeInfo& type_of(ComponentId id) const;
     void order(const Ordering& ordering);
+    void order_by_depth() const;
+    [[nodiscard]] QueryCore related_to(const TypeInfo& relation, Entity target) const;
     [[nodiscard]] QueryCore slice(std::size_t first, std::size_t count) const;
     [[nodiscard]] QueryCore group(std::int64_t key) const;
 
@@ -108,10 +134,11 @@ public:
     void each_group(Visit visit) const {
         QueryCore rows = *this;
         Runs& runs = open_groups();
-        const Walk walk(runs);
+        Walk walk(runs);
         for (std::int64_t key = 0; next_group(runs, rows.window_, key);) {
             visit(key, rows);
         }
+        walk.end();
     }
 
 private:

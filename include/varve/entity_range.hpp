@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+#include <varve/entity.hpp>
+
+namespace varve {
+
+namespace detail {
+
+class LinkSource;
+class PairSource;
+
+enum class Path : std::uint8_t { children, ancestors, descendants, targets, sources };
+
+// The entities that one kind of link leads to from `origin`.
+struct Route {
+    const LinkSource* links = nullptr;
+    const PairSource* pairs = nullptr;
+    Entity origin;
+    Path path = Path::children;
+};
+
+} // namespace detail
+
+/// The children, ancestors, descendants, targets or sources of one entity. A view of a world or a
+/// snapshot, which must outlive it. Each step takes constant time, amortised for descendants.
+///
+/// A loop over children, targets or sources may unlink or destroy the entity it is at. A step that
+/// can no longer tell what comes next throws; copy the range to a vector first for such a loop.
+class EntityRange {
+public:
+    class Iterator {
+    public:
+        using iterator_category = std::forward_iterator_tag;
+        using value_type = Entity;
+        using difference_type = std::ptrdiff_t;
+        using pointer = void;
+        using reference = Entity;
+
+        Iterator() noexcept = default;
+
+        Entity operator*() const noexcept { return current_; }
+        Iterator& operator++();
+
+        Iterator operator++(int) {
+            const Iterator before = *this;
+            ++*this;
+            return before;
+        }
+
+        bool operator==(const Iterator& other) const noexcept { return current_ == other.current_; }
+
+    private:
+        friend class EntityRange;
+
+        void enter_child(Entity child) noexcept;
+        void enter_pair(std::uint32_t number) noexcept;
+        void next_child();
+        void next_descendant();
+        void next_pair();
+        [[noreturn]] void fail_lost() const;
+
+        detail::Route route_;
+        Entity current_;
+        Entity next_;             // What followed `current_` when the loop got there.
+        std::uint64_t place_ = 0; // The number of the next pair, or the version of the tree.
+    };
+
+    using value_type = Entity;
+    using iterator = Iterator;
+    using const_iterator = Iterator;
+
+    EntityRange() noexcept = default;
+    explicit EntityRange(const detail::Route& route) noexcept : route_(route) {}
+
+    [[nodiscard]] Iterator begin() const noexcept;
+    [[nodiscard]] Iterator end() const noexcept { return {}; }
+    [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
+
+    /// Null if the range is empty.
+    [[nodiscard]] Entity front() const noexcept { return *begin(); }
+
+    /// Constant time, except for ancestors and descendants, which it counts.
+    [[nodiscard]] std::size_t size() const;
+
+private:
+    detail::Route route_;
+};
+
+} // namespace varve

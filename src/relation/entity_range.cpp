@@ -1,0 +1,163 @@
+#include <varve/entity_range.hpp>
+
+#include "base/fail.hpp"
+#include "relation/link_source.hpp"
+
+namespace varve {
+namespace {
+
+using detail::Link;
+using detail::link_to;
+using detail::Path;
+
+detail::Side side_of(Path path) noexcept {
+    return path == Path::targets ? detail::source_side : detail::target_side;
+}
+
+Link origin_of(const detail::Route& route) noexcept {
+    const bool needs_pairs = route.path == Path::targets || route.path == Path::sources;
+    return route.links == nullptr || (needs_pairs && route.pairs == nullptr)
+               ? 0
+               : route.links->link_if_alive(route.origin);
+}
+
+// The number of the pair between the route's origin and `end`, or zero.
+std::uint32_t pair_with(const detail::Route& route, Entity end) noexcept {
+    const Link origin = origin_of(route);
+    const Link other = route.links->link_if_alive(end);
+    return route.path == Path::targets ? route.pairs->find(origin, other)
+                                       : route.pairs->find(other, origin);
+}
+
+} // namespace
+
+EntityRange::Iterator EntityRange::begin() const noexcept {
+    Iterator first;
+    const Link origin = origin_of(route_);
+    if (origin == 0) {
+        return first;
+    }
+    const detail::LinkSource& links = *route_.links;
+    first.route_ = route_;
+    if (route_.path == Path::targets || route_.path == Path::sources) {
+        first.enter_pair(route_.pairs->first(origin, side_of(route_.path)));
+    } else if (route_.path == Path::ancestors) {
+        first.current_ = links.occupant(links.node(origin).parent);
+    } else {
+        first.enter_child(links.occupant(links.node(origin).children.first));
+    }
+    return first;
+}
+
+std::size_t EntityRange::size() const {
+    const Link origin = origin_of(route_);
+    if (origin == 0) {
+        return 0;
+    }
+    if (route_.path == Path::targets || route_.path == Path::sources) {
+        return route_.pairs->degree(origin, side_of(route_.path));
+    }
+    return route_.path == Path::children ? route_.links->node(origin).children.size
+                                         : static_cast<std::size_t>(std::distance(begin(), end()));
+}
+
+EntityRange::Iterator& EntityRange::Iterator::operator++() {
+    const detail::LinkSource& links = *route_.links;
+    switch (route_.path) {
+    case Path::children:
+        next_child();
+        break;
+    case Path::descendants:
+        next_descendant();
+        break;
+    case Path::ancestors:
+        if (links.link_if_alive(current_) == 0) {
+            fail_lost();
+        }
+        current_ = links.occupant(links.node(link_to(current_)).parent);
+        break;
+    case Path::targets:
+    case Path::sources:
+        next_pair();
+        break;
+    }
+    return *this;
+}
+
+void EntityRange::Iterator::enter_child(Entity child) noexcept {
+    const detail::LinkSource& links = *route_.links;
+    current_ = child;
+    next_ = links.occupant(links.node(link_to(child)).next);
+    place_ = links.tree_version();
+}
+
+void EntityRange::Iterator::enter_pair(std::uint32_t number) noexcept {
+    const detail::PairSource& pairs = *route_.pairs;
+    const Link origin = link_to(route_.origin);
+    const auto end_of = [&](std::uint32_t at) {
+        return at != 0 ? route_.links->occupant(pairs.other_end(at, origin)) : Entity{};
+    };
+    current_ = end_of(number);
+    place_ = number != 0 ? pairs.next(origin, side_of(route_.path), number) : 0;
+    next_ = end_of(static_cast<std::uint32_t>(place_));
+}
+
+// The child that was next comes first, as the loop may have moved the current one elsewhere.
+void EntityRange::Iterator::next_child() {
+    const detail::LinkSource& links = *route_.links;
+    const auto is_child = [&](Entity entity) {
+        const Link parent = links.node(links.link_if_alive(entity)).parent;
+        return parent != 0 && parent == origin_of(route_);
+    };
+    if (!next_ || place_ == links.tree_version() || is_child(next_)) {
+        enter_child(next_);
+    } else if (is_child(current_)) {
+        enter_child(links.occupant(links.node(link_to(current_)).next));
+    } else {
+        fail_lost();
+    }
+}
+
+void EntityRange::Iterator::next_descendant() {
+    const detail::LinkSource& links = *route_.links;
+    const Link top = link_to(route_.origin);
+    if (std::exchange(place_, links.tree_version()) != links.tree_version()) {
+        Link above = links.link_if_alive(current_);
+        while (above != 0 && above != top) {
+            above = links.node(above).parent;
+        }
+        if (above == 0) {
+            fail_lost();
+        }
+    }
+    current_ = links.occupant(detail::next_in_subtree(links, top, link_to(current_)));
+}
+
+void EntityRange::Iterator::next_pair() {
+    const detail::PairSource& pairs = *route_.pairs;
+    const auto number = static_cast<std::uint32_t>(place_);
+    const detail::Side side = side_of(route_.path);
+    const Link origin = origin_of(route_);
+    const auto is_still_next = [&](const detail::Pair& pair) {
+        return pair.ends[side] == origin &&
+               pair.ends[opposite(side)] == route_.links->link_if_alive(next_);
+    };
+    if (number == 0 || (number <= pairs.size() && is_still_next(pairs.pair(number)))) {
+        enter_pair(number);
+    } else if (const std::uint32_t moved = pair_with(route_, next_)) {
+        enter_pair(moved);
+    } else if (const std::uint32_t current = pair_with(route_, current_)) {
+        enter_pair(pairs.next(origin, side, current));
+    } else {
+        fail_lost();
+    }
+}
+
+void EntityRange::Iterator::fail_lost() const {
+    detail::fail(Errc::iterating, "a loop over the links of ", route_.origin, " cannot go on from ",
+                 current_,
+                 ": its body has unlinked or destroyed the way. Copy the range to a vector first, "
+                 "or record the changes in a varve::Commands.");
+}
+
+} // namespace varve

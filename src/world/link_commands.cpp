@@ -1,0 +1,131 @@
+// Recording commands on links and prefabs.
+#include <varve/commands.hpp>
+
+#include "world/command_buffer.hpp"
+#include "world/instantiation.hpp"
+#include "world/rules.hpp"
+
+namespace varve {
+namespace detail {
+namespace {
+
+void record_each(CommandBuffer& buffer, Op op, std::span<const Entity> ids, Entity other) {
+    buffer.check_idle();
+    CommandBuffer::Attempt attempt(buffer);
+    for (const Entity entity : ids) {
+        buffer.push_link(op, entity, other);
+    }
+    attempt.keep();
+}
+
+void record_instances(CommandBuffer& buffer, Entity existing, Entity prefab,
+                      std::span<Entity> roots) {
+    buffer.check_idle();
+    buffer.blueprint.draw(existing, {&prefab, 1});
+    record_copies(buffer, buffer.blueprint, roots, Product::instance);
+}
+
+} // namespace
+
+void Recorder::link(Op op, Entity entity, Entity other, const TypeInfo* relation) {
+    buffer().push_link(op, entity, other, relation);
+}
+
+void Recorder::pair(Op op, Entity source, Entity target, const TypeInfo& relation,
+                    const Source& value) {
+    check_addable(relation);
+    buffer().push_pair(op, source, target, relation, value);
+}
+
+} // namespace detail
+
+using detail::Op;
+using detail::type_of;
+
+void Commands::attach_before(Entity child, Entity sibling) {
+    recorder_.link(Op::attach_before, child, sibling);
+}
+
+void Commands::attach_batch(std::span<const Entity> children, Entity parent) {
+    detail::record_each(recorder_.buffer(), Op::attach, children, parent);
+}
+
+void Commands::detach_batch(std::span<const Entity> children) {
+    detail::record_each(recorder_.buffer(), Op::detach, children, {});
+}
+
+void Commands::reorder(Entity parent, std::span<const Entity> order) {
+    recorder_.buffer().push_order(parent, order);
+}
+
+void Commands::disable_subtree(Entity root) {
+    recorder_.link(Op::disable_subtree, root, {});
+}
+
+void Commands::enable_subtree(Entity root) {
+    recorder_.link(Op::enable_subtree, root, {});
+}
+
+void Commands::set_name(Entity entity, std::string_view name) {
+    detail::check_name(entity, name);
+    recorder_.buffer().push_name(entity, name);
+}
+
+void Commands::remove_name(Entity entity) {
+    recorder_.link(Op::rename, entity, {});
+}
+
+Entity Commands::instantiate(Entity prefab) {
+    Entity root;
+    instantiate(prefab, {&root, 1});
+    return root;
+}
+
+void Commands::instantiate(Entity prefab, std::span<Entity> ids) {
+    detail::record_instances(recorder_.buffer(), {}, prefab, ids);
+}
+
+// For an entity that can never be alive, only the pair is recorded, to be skipped and counted.
+void Commands::inherit(Entity entity, Entity base) {
+    detail::CommandBuffer& buffer = recorder_.buffer();
+    const bool held = std::ranges::find(buffer.held_ids().rbegin(), buffer.held_ids().rend(),
+                                        entity) != buffer.held_ids().rend();
+    if (!held && !buffer.world.entities.find(entity)) {
+        buffer.push_pair(Op::add_pair, entity, base, detail::type_info<IsA>, {});
+    } else if (!detail::inherits_directly(buffer.world, entity, base)) {
+        detail::record_instances(buffer, entity, base, {&entity, 1});
+    }
+}
+
+void Commands::add_pair(Entity source, ComponentId relation, Entity target) {
+    const detail::TypeInfo& type = type_of(recorder_.buffer().world, relation);
+    recorder_.pair(Op::add_pair, source, target, type, detail::source_for(type, nullptr));
+}
+
+void Commands::set_pair(Entity source, ComponentId relation, Entity target, const void* value) {
+    const detail::TypeInfo& type = type_of(recorder_.buffer().world, relation);
+    recorder_.pair(Op::set_pair, source, target, type, detail::copy_source(type, value));
+}
+
+void Commands::remove_pair(Entity source, ComponentId relation, Entity target) {
+    recorder_.link(Op::remove_pair, source, target, &type_of(recorder_.buffer().world, relation));
+}
+
+void Commands::remove_targets(Entity source, ComponentId relation) {
+    recorder_.link(Op::remove_targets, source, {}, &type_of(recorder_.buffer().world, relation));
+}
+
+void Commands::remove_sources(Entity target, ComponentId relation) {
+    recorder_.link(Op::remove_sources, target, {}, &type_of(recorder_.buffer().world, relation));
+}
+
+void Commands::clear_pairs(ComponentId relation) {
+    recorder_.link(Op::clear_pairs, {}, {}, &type_of(recorder_.buffer().world, relation));
+}
+
+void Commands::emit(Entity entity, ComponentId id, const void* event) {
+    const detail::TypeInfo& type = detail::origin_of(recorder_.buffer().world, id);
+    recorder_.give(Op::emit, entity, type, detail::copy_source(type, event));
+}
+
+} // namespace varve

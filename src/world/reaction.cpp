@@ -1,0 +1,233 @@
+#include "world/reaction.hpp"
+
+#include "base/fail.hpp"
+#include "world/state.hpp"
+
+namespace varve::detail {
+namespace {
+
+// What callbacks run inside. They see a whole world, unless a destructor has triggered them.
+class [[nodiscard]] Calling {
+public:
+    explicit Calling(WorldState& world, Phase phase) noexcept
+        : dispatch_(world.dispatch), phase_(world.phase, phase) {
+        ++dispatch_.depth;
+    }
+    Calling(const Calling&) = delete;
+    Calling& operator=(const Calling&) = delete;
+
+    ~Calling() {
+        if (--dispatch_.depth == 0) {
+            dispatch_.runaway = false;
+        }
+    }
+
+private:
+    Dispatch& dispatch_;
+    Scoped<Phase> phase_;
+};
+
+void keep_first(std::exception_ptr& first, std::exception_ptr error) noexcept {
+    if (error && !first) [[unlikely]] {
+        first = std::move(error);
+    }
+}
+
+bool has_commands(const WorldState& world) noexcept {
+    return world.dispatch.recording != nullptr && WorldAccess::size(*world.dispatch.recording) != 0;
+}
+
+// A buffer that the world refuses is dropped, as nobody holds it to try again.
+void apply_rounds(WorldState& world, std::exception_ptr& error) {
+    Dispatch& dispatch = world.dispatch;
+    const Scoped applying(dispatch.applying, true);
+    std::size_t budget = limits::observer_commands + 65 * WorldAccess::size(*dispatch.recording);
+    for (std::size_t round = 0; has_commands(world); ++round) {
+        Commands& due = *dispatch.recording;
+        if (round == limits::observer_rounds || WorldAccess::size(due) > budget) {
+            due.discard();
+            fail(Errc::limit_reached, "observers were still triggering each other after ", round,
+                 " rounds of commands, so the last were dropped. This is runaway recursion: give "
+                 "the chain a condition that ends it.");
+        }
+        budget -= WorldAccess::size(due);
+        dispatch.recording = &*dispatch.buffers[&due == &*dispatch.buffers[0] ? 1 : 0];
+        keep_first(error, exception_from([&due] { due.apply(); }));
+        due.discard();
+    }
+}
+
+void follow_up(WorldState& world, std::exception_ptr error);
+
+void follow_up_iteration(QueryHost& world) {
+    follow_up(state_of(world), nullptr);
+}
+
+// Inside a change or a round of commands, this is left to the one that is further up the stack.
+void follow_up(WorldState& world, std::exception_ptr error) {
+    if (!world.changing() && !world.dispatch.applying) {
+        if (!world.walkers.any()) {
+            world.after_iterations = nullptr;
+            keep_first(error, std::exchange(world.late_error, nullptr));
+            if (has_commands(world)) {
+                apply_rounds(world, error);
+            }
+        } else if (has_commands(world)) {
+            world.after_iterations = &follow_up_iteration;
+        }
+    }
+    if (error) {
+        std::rethrow_exception(error);
+    }
+}
+
+VARVE_INLINE void follow_up_if_due(WorldState& world, std::exception_ptr& error) {
+    if (error || world.late_error || has_commands(world)) [[unlikely]] {
+        follow_up(world, std::exchange(error, nullptr));
+    }
+}
+
+void prepare_for_observers(WorldState& world) {
+    Dispatch& dispatch = world.dispatch;
+    if (dispatch.recording == nullptr) {
+        for (std::optional<Commands>& buffer : dispatch.buffers) {
+            buffer = WorldAccess::commands(world);
+        }
+        dispatch.recording = &*dispatch.buffers[0];
+    }
+    world.spawner.forget_short_cuts();
+}
+
+} // namespace
+
+Reaction::Reaction(WorldState& world) noexcept
+    : world_(world),
+      hold_(world.observers),
+      first_before_(world.agenda.before.size()),
+      first_after_(world.agenda.after.size()),
+      outermost_(!world.changing()) {}
+
+Reaction::~Reaction() {
+    world_.agenda.before.resize(first_before_);
+    world_.agenda.after.resize(first_after_);
+    if (outermost_ && !world_.editor.idle()) [[unlikely]] {
+        const Scoped moving(world_.phase, Phase::moving);
+        world_.editor.roll_back();
+        world_.agenda.forget_pairs();
+    }
+}
+
+void Reaction::announce() noexcept {
+    const bool edits = outermost_ && !world_.editor.idle();
+    const Scoped moving(world_.phase, edits ? Phase::moving : world_.phase);
+    if (world_.agenda.before.size() != first_before_) {
+        if (edits) {
+            world_.editor.undo();
+        }
+        deliver(world_.agenda.before, first_before_);
+    }
+    if (edits) {
+        world_.editor.commit();
+    }
+}
+
+void Reaction::report() noexcept {
+    if (world_.agenda.after.size() != first_after_) {
+        deliver(world_.agenda.after, first_after_);
+    }
+}
+
+void Reaction::finish() {
+    report();
+    follow_up_if_due(world_, error_);
+}
+
+void Reaction::deliver(Vector<Notice>& notices, std::size_t first) noexcept {
+    const Calling calling(world_, outermost_ ? Phase::building : world_.phase);
+    for (std::size_t at = first; at != notices.size(); ++at) {
+        keep_first(error_, exception_from([&] {
+                       world_.agenda.deliver(notices[at], *world_.dispatch.recording);
+                   }));
+    }
+    notices.resize(first);
+}
+
+// Once one call is refused, all are until the stack has unwound. Otherwise two observers that both
+// recurse would try every one of 2^64 paths.
+void check_depth(WorldState& world) {
+    Dispatch& dispatch = world.dispatch;
+    if (dispatch.depth == limits::observer_depth || dispatch.runaway) [[unlikely]] {
+        dispatch.runaway = true;
+        fail(Errc::limit_reached, "observers have triggered each other ", limits::observer_depth,
+             " deep. This is runaway recursion: write through get_mut, which fires nothing, or "
+             "give the chain a condition that ends it.");
+    }
+}
+
+void report_set(WorldState& world, const Component& component, Entity entity, const void* value) {
+    const Listeners& listeners = component.audience->of(Trigger::set);
+    std::exception_ptr error;
+    {
+        const Observers::Hold hold(world.observers);
+        const Calling calling(world, std::max(world.phase, Phase::building));
+        for (std::size_t at = 0, count = listeners.size(); at != count; ++at) {
+            if (const Listener& listener = *listeners[at]; !listener.dropped) {
+                keep_first(error, exception_from([&] {
+                               listener.call(listener.closure, entity, {}, value,
+                                             *world.dispatch.recording);
+                           }));
+                // A callback may have replaced an immovable value, which gives it a new address.
+                value = component.boxed ? world.read(component, entity) : value;
+            }
+        }
+    }
+    follow_up_if_due(world, error);
+}
+
+void notify_restored(WorldState& world) {
+    Reaction reaction(world);
+    world.agenda.expect_event(nullptr, {}, nullptr);
+    reaction.finish();
+}
+
+// Every entity is still whole during every call.
+void notify_world_end(WorldState& world) noexcept {
+    for (Link link = 1; world.observers.watch_losses() && link <= world.index.high_water();
+         ++link) {
+        if (const Entity entity = world.links.occupant(link)) {
+            if_memory_allows([&] {
+                Reaction reaction(world);
+                world.agenda.expect_destruction(entity);
+                reaction.announce();
+            });
+        }
+    }
+}
+
+Observer observe(Lookup& world, Trigger trigger, const TypeInfo* type, const Hook& hook,
+                 const Entity* aim) {
+    if (aim != nullptr && !world.entities.find(*aim)) {
+        fail_dead("observe", type->name, *aim);
+    }
+    prepare_for_observers(state_of(world));
+    return state_of(world).observers.add(trigger, type, hook, aim != nullptr ? *aim : Entity{});
+}
+
+Observer observe(Lookup& world, Trigger trigger, std::span<const TermSpec> terms,
+                 const Hook& hook) {
+    prepare_for_observers(state_of(world));
+    return state_of(world).observers.add(trigger, terms, hook);
+}
+
+void emit(Lookup& world, Entity entity, const TypeInfo& type, const void* payload) {
+    WorldState& state = state_of(world);
+    if (!state.entities.find(entity)) {
+        fail_dead("emit", type.name, entity);
+    }
+    check_depth(state);
+    Reaction reaction(state);
+    state.agenda.expect_event(&type, entity, payload);
+    reaction.finish();
+}
+
+} // namespace varve::detail

@@ -1,0 +1,139 @@
+#include "world/instantiation.hpp"
+
+namespace varve::detail {
+namespace {
+
+// Ids are taken last, when nothing else can fail. Until then, entities go by stand-ins.
+class CopyRecorder {
+public:
+    CopyRecorder(CommandBuffer& buffer, const Blueprint& blueprint, std::size_t count)
+        : buffer_(buffer),
+          blueprint_(blueprint),
+          count_(count),
+          first_ids_(buffer.commands.get_allocator()),
+          fields_(buffer.commands.get_allocator()) {
+        for (const Blueprint::Piece& piece : blueprint.pieces) {
+            first_ids_.push_back(id_count_);
+            id_count_ += piece.existing ? 0 : count;
+        }
+    }
+
+    void run(std::span<Entity> roots, Product product) {
+        buffer_.reserve(id_count_);
+        CommandBuffer::Attempt attempt(buffer_);
+        std::span<const Blueprint::Fixup> fixups = blueprint_.part_fixups;
+        for (std::uint32_t piece = 0; piece < blueprint_.pieces.size(); ++piece) {
+            const auto own = std::ranges::upper_bound(fixups, piece, {}, &Blueprint::Fixup::piece);
+            for (std::size_t copy = 0; copy < count_; ++copy) {
+                record_values(piece, copy, {fixups.begin(), own});
+            }
+            fixups = {own, fixups.end()};
+        }
+        for (std::size_t copy = 0; product == Product::variant && copy < count_; ++copy) {
+            buffer_.reserve(1);
+            buffer_.push(Op::add, id_of(0, copy), &type_info<Prefab>, nullptr);
+        }
+        record_links();
+
+        const std::span<const Entity> ids = buffer_.hold_ids(id_count_);
+        const auto real = [ids](Entity entity) {
+            return is_stand_in(entity) ? ids[entity.index() - 1] : entity;
+        };
+        for (Command& command : std::span(buffer_.commands).subspan(attempt.first())) {
+            command.entity = real(command.entity);
+            if (has_link_arguments(command.op)) {
+                link_arguments(command).other = real(link_arguments(command).other);
+            }
+        }
+        for (const Field& field : fields_) {
+            point_field(field.value, field.offset, real(field.target));
+        }
+        for (std::size_t copy = 0; copy < count_; ++copy) {
+            roots[copy] = real(id_of(0, copy));
+        }
+        attempt.keep();
+    }
+
+private:
+    struct Field {
+        void* value;
+        std::uint32_t offset;
+        Entity target;
+    };
+
+    // No world issues an id of generation zero.
+    static bool is_stand_in(Entity entity) noexcept { return entity && entity.generation() == 0; }
+
+    [[nodiscard]] Entity id_of(std::uint32_t piece, std::size_t copy) const noexcept {
+        const Entity existing = blueprint_.pieces[piece].existing;
+        return existing ? existing : Entity::from_bits(first_ids_[piece] + copy + 1);
+    }
+
+    void record_values(std::uint32_t index, std::size_t copy,
+                       std::span<const Blueprint::Fixup> fixups) {
+        const Blueprint::Piece& piece = blueprint_.pieces[index];
+        const Entity entity = id_of(index, copy);
+        buffer_.reserve(2 * piece.part_count + 1);
+        if (!piece.existing) {
+            buffer_.push(Op::spawn, entity, nullptr, nullptr);
+        }
+        for (std::uint32_t item = piece.first_part; item < piece.first_part + piece.part_count;
+             ++item) {
+            const Part& part = blueprint_.parts[item];
+            void* const value = buffer_.stage(*part.type, part.source);
+            buffer_.push(Op::supply, entity, part.type, value);
+            if (part.disabled) {
+                buffer_.push(Op::disable, entity, part.type, nullptr);
+            }
+            for (; !fixups.empty() && fixups.front().item == item; fixups = fixups.subspan(1)) {
+                fields_.push_back({value, fixups[0].offset, id_of(fixups[0].target, copy)});
+            }
+        }
+    }
+
+    void record_links() {
+        for (std::uint32_t index = 0; index < blueprint_.pieces.size(); ++index) {
+            const Blueprint::Piece& piece = blueprint_.pieces[index];
+            for (std::size_t copy = 0; copy < count_; ++copy) {
+                const Entity entity = id_of(index, copy);
+                if (index != 0 && !piece.existing) {
+                    buffer_.push_link(Op::attach, entity, id_of(piece.parent, copy));
+                }
+                if (!piece.name.empty() && !piece.existing) {
+                    buffer_.push_name(entity, piece.name);
+                }
+                for (const Entity base : blueprint_.bases_of(piece)) {
+                    buffer_.push_pair(Op::add_pair, entity, base, type_info<IsA>, {});
+                }
+            }
+        }
+        for (const Blueprint::PairCopy& pair : blueprint_.pairs) {
+            for (std::size_t copy = 0; copy < count_; ++copy) {
+                const Entity target =
+                    pair.target != Blueprint::none ? id_of(pair.target, copy) : pair.outsider;
+                buffer_.push_pair(Op::supply_pair, id_of(pair.piece, copy), target,
+                                  pair.relation->component.type, {pair.value});
+                for (const Blueprint::Fixup& fixup : blueprint_.fixups_of(pair)) {
+                    fields_.push_back({link_arguments(buffer_.commands.back()).value, fixup.offset,
+                                       id_of(fixup.target, copy)});
+                }
+            }
+        }
+    }
+
+    CommandBuffer& buffer_;
+    const Blueprint& blueprint_;
+    std::size_t count_;
+    std::size_t id_count_ = 0;
+    Vector<std::size_t> first_ids_; // By piece.
+    Vector<Field> fields_;
+};
+
+} // namespace
+
+void record_copies(CommandBuffer& buffer, const Blueprint& blueprint, std::span<Entity> roots,
+                   Product product) {
+    CopyRecorder(buffer, blueprint, roots.size()).run(roots, product);
+}
+
+} // namespace varve::detail
