@@ -28,6 +28,31 @@ struct Difference {
     bool operator==(const Difference&) const = default;
 };
 
+/// How one entity's parent, children, name or pairs differ between two snapshots.
+///
+/// A list counts as reordered if the members that it has in both are in another order.
+struct LinkDifference {
+    enum class Kind : std::uint8_t {
+        parent_changed,
+        children_reordered,
+        name_changed,
+        pair_added,
+        pair_removed,
+        pair_changed,
+        /// As `Difference::Kind::unknown`, for the pair's value.
+        pair_unknown,
+        targets_reordered,
+        sources_reordered,
+    };
+
+    Entity entity; ///< For a pair, its source. A symmetric pair is listed for one end only.
+    Kind kind = Kind::parent_changed;
+    std::string relation{}; ///< Empty for the first three kinds.
+    Entity target{};        ///< Null unless it is about one pair.
+
+    bool operator==(const LinkDifference&) const = default;
+};
+
 /// All that differs between two snapshots. Lists are sorted by slot, and then by name.
 struct Diff {
     std::vector<Entity> added;
@@ -35,6 +60,8 @@ struct Diff {
 
     /// For the entities that are alive in both.
     std::vector<Difference> components;
+    std::vector<LinkDifference> links;
+
     std::vector<Difference> resources;
 
     /// The same entities have the same components, but are iterated in another order.
@@ -44,8 +71,8 @@ struct Diff {
     bool free_ids_differ = false;
 
     [[nodiscard]] bool empty() const noexcept {
-        return added.empty() && removed.empty() && components.empty() && resources.empty() &&
-               !reordered && !free_ids_differ;
+        return added.empty() && removed.empty() && components.empty() && links.empty() &&
+               resources.empty() && !reordered && !free_ids_differ;
     }
 };
 

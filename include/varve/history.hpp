@@ -21,8 +21,8 @@ namespace varve {
 /// The memory comes from the world's memory resource, which must outlive the snapshot.
 [[nodiscard]] Snapshot snapshot(const World& world);
 
-/// Gives the world the snapshot's ids, free ids, order, values, enabled bits and resources. Ids
-/// made in the future that this discards will be issued again.
+/// Gives the world the snapshot's ids, free ids, order, values, enabled bits, links and resources.
+/// Ids made in the future that this discards will be issued again.
 ///
 /// Queries and `Ref`s keep working, and `Changed` and `Added` report what the restore altered.
 /// Entities that stay alive keep their transient components and the addresses of stable ones.
@@ -30,13 +30,15 @@ namespace varve {
 /// The snapshot may be of any world whose types agree with this one's in name, layout and options.
 /// Throws, changing nothing, if they do not, during an iteration, or while a `Commands` has
 /// commands waiting. If it fails later, for want of memory, the types may be registered already.
+/// Of the observers, only those of `on_restore` run, once the world is restored.
 void restore(World& world, const Snapshot& snapshot);
 
 /// A new world in the snapshot's state, with the same component ids.
 [[nodiscard]] World fork(const Snapshot& snapshot, const WorldOptions& options = {});
 
-/// Covers ids, free ids, row order, enabled bits, resources and values; never padding, component
-/// ids or transient components. It is no defence against a deliberate collision.
+/// Covers ids, free ids, row order, enabled bits, resources, values, names, and parents and pairs
+/// with their order; never padding, component ids or transient components. It is no defence
+/// against a deliberate collision.
 ///
 /// A type that is not plain data needs `std::uint64_t varve_hash(const T&)` declared beside it, or
 /// this throws. Hashes agree between compilers for components that were given a name.

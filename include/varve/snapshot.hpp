@@ -13,6 +13,10 @@
 #include <varve/detail/type_info.hpp>
 #include <varve/detail/verbs.hpp>
 #include <varve/entity.hpp>
+#include <varve/hierarchy.hpp>
+#include <varve/names.hpp>
+#include <varve/prefabs.hpp>
+#include <varve/relations.hpp>
 
 namespace varve {
 
@@ -24,8 +28,8 @@ struct SnapshotAccess;
 /// A world's state at one moment, without its transient components.
 ///
 /// It never changes, is cheap to copy, can be read, copied and destroyed on any thread, and may
-/// outlive its world. Its members mean what they do on `World`. Its references last as long as it
-/// does.
+/// outlive its world. Its members mean what they do on `World`. Its references and views last as
+/// long as it does.
 class Snapshot {
 public:
     /// The state of a new world.
@@ -41,6 +45,12 @@ public:
     template <class T>
     [[nodiscard]] bool has(Entity entity) const {
         return try_get<T>(entity) != nullptr;
+    }
+
+    template <class T>
+    [[nodiscard]] bool owns(Entity entity) const {
+        const ComponentId id = find_component<T>();
+        return id && owns(entity, id);
     }
 
     template <class T>
@@ -61,6 +71,11 @@ public:
     }
 
     [[nodiscard]] std::vector<ComponentValue> components(Entity entity) const;
+
+    [[nodiscard]] HierarchyView hierarchy() const noexcept;
+    [[nodiscard]] NamesView names() const noexcept;
+    [[nodiscard]] RelationsView relations() const noexcept;
+    [[nodiscard]] PrefabsView prefabs() const noexcept;
 
     /// Visits entities in the order that the world would have. All terms must be const.
     template <class... Filters, class F>
@@ -94,6 +109,7 @@ public:
 
     /// An id that was registered after the snapshot was taken is absent from every entity.
     [[nodiscard]] bool has(Entity entity, ComponentId id) const;
+    [[nodiscard]] bool owns(Entity entity, ComponentId id) const;
     [[nodiscard]] bool enabled(Entity entity, ComponentId id) const;
     [[nodiscard]] const void* try_get(Entity entity, ComponentId id) const;
     [[nodiscard]] const void* get(Entity entity, ComponentId id) const;

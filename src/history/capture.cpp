@@ -20,7 +20,8 @@ public:
     Shared<Image> run() {
         const bool same_layout = tracker_.has_base_layout() && base_->layout->has_types_of(world_);
         const bool same_resources = save_resources();
-        if (same_layout && same_resources && !tracker_.any_unsaved) {
+        if (same_layout && same_resources && !tracker_.any_unsaved &&
+            tracker_.links.is_unchanged_since(base_->links)) {
             return tracker_.base;
         }
         Shared<Image> image = Image::create(archive_, 0, archive_.account());
@@ -31,6 +32,7 @@ public:
         add_pages(*image);
         add_all_records(*image);
         add_resources(*image);
+        tracker_.links.capture(archive_, *image, base_);
         tracker_.rebase(image);
         return image;
     }

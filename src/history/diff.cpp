@@ -6,24 +6,13 @@
 #include <varve/diff.hpp>
 
 #include "history/image.hpp"
+#include "history/link_diff.hpp"
 #include "history/value_hasher.hpp"
 
 namespace varve::detail {
 namespace {
 
 using Kind = Difference::Kind;
-
-// Empty if the values are equal.
-std::optional<Kind> compare(const ValueHasher& hasher, bool alike, const void* left,
-                            const void* right) {
-    if (left == right) {
-        return {};
-    }
-    if (!alike || !hasher.can_hash()) {
-        return alike ? Kind::unknown : Kind::changed;
-    }
-    return hasher.equal(left, right) ? std::optional<Kind>() : Kind::changed;
-}
 
 bool are_alike(const TypeInfo& left, const TypeInfo& right) noexcept {
     return left.size == right.size &&
@@ -49,6 +38,7 @@ public:
             return std::tuple(difference.entity.index(), std::string_view(difference.component),
                               difference.kind);
         });
+        compare_links();
         compare_resources();
         const auto restructures = [](const Difference& d) {
             return d.kind == Kind::added || d.kind == Kind::removed;
@@ -170,12 +160,25 @@ private:
             return;
         }
         if (const std::optional<Kind> kind =
-                compare(pair.hasher, pair.alike, was.value, is.value)) {
+                compare_values(pair.hasher, pair.alike, was.value, is.value)) {
             report(*kind);
         }
         if (was.disabled != is.disabled) {
             report(is.disabled ? Kind::disabled : Kind::enabled);
         }
+    }
+
+    void compare_links() {
+        const LinkImage& before = images_[0]->links;
+        const LinkImage& after = images_[1]->links;
+        LinkDiffer links(before, after);
+        links.compare_tree();
+        links.compare_names();
+        for (const Pair& type : pairs_) {
+            links.compare_pairs(before.relation_or_empty(type.types[0]),
+                                after.relation_or_empty(type.types[1]), type.hasher, type.alike);
+        }
+        diff_.links = links.finish();
     }
 
     void compare_resources() {
@@ -189,9 +192,9 @@ private:
             if (const auto match = gone.lower_bound(name);
                 match != gone.end() && match->first == name) {
                 const Image::Resource& was = *gone.extract(match).mapped();
-                kind = compare({*was.type, std::pmr::new_delete_resource()},
-                               are_alike(*was.type, *is.type), was.value->block(0),
-                               is.value->block(0));
+                kind = compare_values({*was.type, std::pmr::new_delete_resource()},
+                                      are_alike(*was.type, *is.type), was.value->block(0),
+                                      is.value->block(0));
             }
             if (kind) {
                 diff_.resources.push_back({{}, std::string(name), *kind});
@@ -262,6 +265,16 @@ private:
     Diff diff_;
 };
 
+std::string line_for(const LinkDifference& link) {
+    constexpr const char* words[] = {
+        "parent changed",   "children reordered", "name changed",     "added", "removed", "changed",
+        "may have changed", "targets reordered",  "sources reordered"};
+    std::string text = to_string(link.entity) + ": ";
+    text += link.relation.empty() ? "" : link.relation + ' ';
+    text += link.target ? "pair with " + to_string(link.target) + ' ' : "";
+    return text + words[static_cast<int>(link.kind)] + '\n';
+}
+
 } // namespace
 } // namespace varve::detail
 
@@ -288,6 +301,9 @@ std::string to_string(const Diff& diff) {
             text +=
                 ": " + difference.component + ' ' + verbs[static_cast<int>(difference.kind)] + '\n';
         }
+    }
+    for (const LinkDifference& link : diff.links) {
+        text += detail::line_for(link);
     }
     text += diff.reordered ? "the order of rows differs\n" : "";
     text += diff.free_ids_differ ? "the free ids differ\n" : "";

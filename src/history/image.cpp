@@ -41,6 +41,11 @@ union Blank {
 
 } // namespace
 
+const Image& Image::blank() noexcept {
+    static const Blank blank;
+    return blank.parts.image;
+}
+
 Record Image::record(const RecordStrips& records, std::uint32_t slot) noexcept {
     const Strip* const strip = find_in(records, slot / page_rows);
     return strip != nullptr
@@ -67,6 +72,15 @@ Found Image::find(Entity entity, std::uint32_t type) const noexcept {
     const Strip& strip = *pages[at.page()]->strips[position];
     return {strip.value(at.row(), description.info.size),
             (strip.disabled(at.row() / block_rows) & bit(at.row())) != 0};
+}
+
+Found Image::see(Entity entity, std::uint32_t type) const noexcept {
+    const Found own = find(entity, type);
+    if (own || links.is_a == nullptr || !layout->is_shared(type)) {
+        return own;
+    }
+    return search_bases(*links.is_a, links.link_if_alive(entity),
+                        [&](Link base) { return find(links.occupant(base), type); });
 }
 
 std::uint32_t Image::size_of(const Layout::TableShape& table) const noexcept {
@@ -100,15 +114,7 @@ std::size_t Image::bytes_beyond(const Image& other) const noexcept {
                      ? 0
                      : Strip::bytes_beyond(resource.value.get(), nullptr);
     }
-    return bytes;
-}
-
-const Image& SnapshotAccess::image(const Snapshot& snapshot) noexcept {
-    if (snapshot.image_ != nullptr) [[likely]] {
-        return *snapshot.image_;
-    }
-    static const Blank blank;
-    return blank.parts.image;
+    return bytes + links.bytes_beyond(other.links);
 }
 
 } // namespace varve::detail

@@ -8,6 +8,7 @@
 #include <varve/snapshot.hpp>
 
 #include "history/layout.hpp"
+#include "history/link_image.hpp"
 #include "history/strip.hpp"
 
 namespace varve::detail {
@@ -42,6 +43,8 @@ const T* find_in(const Vector<Shared<T>>& nodes, std::size_t index) noexcept {
 struct Found {
     const void* value = nullptr;
     bool disabled = false;
+
+    explicit operator bool() const noexcept { return value != nullptr; }
 };
 
 // What a Snapshot points to.
@@ -53,13 +56,23 @@ struct Image : Node<Image> {
     };
 
     explicit Image(Account& account) noexcept
-        : pages(&account), index(&account), sets(&account), resources(&account) {}
+        : pages(&account),
+          index(&account),
+          sets(&account),
+          resources(&account),
+          links(*this, account) {}
+
+    // That of a new world.
+    [[nodiscard]] static const Image& blank() noexcept;
 
     [[nodiscard]] static Record record(const RecordStrips& records, std::uint32_t slot) noexcept;
     [[nodiscard]] static Location locate(const RecordStrips& records, Entity entity) noexcept;
 
     // `type` may be `Layout::none`.
     [[nodiscard]] Found find(Entity entity, std::uint32_t type) const noexcept;
+
+    // As `find`, or else the value that the nearest of the entity's bases shares with it.
+    [[nodiscard]] Found see(Entity entity, std::uint32_t type) const noexcept;
 
     [[nodiscard]] std::uint32_t size_of(const Layout::TableShape& table) const noexcept;
 
@@ -77,6 +90,7 @@ struct Image : Node<Image> {
     RecordStrips index;
     Vector<RecordStrips> sets;  // In the order of the layout's.
     Vector<Resource> resources; // Oldest first.
+    LinkImage links;
     std::size_t live = 0;
     std::size_t high_water = 0;
     bool vectorise = false;
@@ -86,7 +100,9 @@ struct Image : Node<Image> {
 
 struct SnapshotAccess {
     // That of an empty world for a default-constructed snapshot.
-    static const Image& image(const Snapshot& snapshot) noexcept;
+    static const Image& image(const Snapshot& snapshot) noexcept {
+        return snapshot.image_ != nullptr ? *snapshot.image_ : Image::blank();
+    }
 
     static Snapshot wrap(Shared<Image> image) noexcept {
         Snapshot snapshot;

@@ -7,6 +7,15 @@
 
 namespace varve::detail {
 
+ComponentInfo Layout::Type::describe() const {
+    ComponentInfo result{info.name,      info.size, info.alignment, storage,
+                         info.lifecycle, transient, on_instantiate};
+    for (const std::uint32_t offset : entity_fields) {
+        result.entity_fields.push_back(EntityField::at(offset));
+    }
+    return result;
+}
+
 std::uint32_t Layout::TableShape::strip_of(std::uint32_t type) const noexcept {
     const auto found = std::ranges::lower_bound(types, type);
     return found != types.end() && *found == type
@@ -47,6 +56,7 @@ Layout::Layout(Account& account) noexcept
       shapes(&account),
       pages(&account),
       names_(&account),
+      offsets_(&account),
       numbers_(&account),
       by_type_(account),
       by_name_(account) {}
@@ -86,15 +96,19 @@ std::uint32_t Layout::find(ComponentId id) const {
 std::size_t Layout::bytes() const noexcept {
     return allocated() + types.capacity() * sizeof(Type) + shapes.capacity() * sizeof(TableShape) +
            pages.capacity() * sizeof(PageShape) + names_.capacity() +
-           numbers_.capacity() * sizeof(std::uint32_t) + by_type_.bytes() + by_name_.bytes();
+           (offsets_.capacity() + numbers_.capacity()) * sizeof(std::uint32_t) + by_type_.bytes() +
+           by_name_.bytes();
 }
 
 void Layout::add_types(const Store& store) {
     std::size_t letters = 0;
+    std::size_t fields = 0;
     for (const Component* component : store.registry.all()) {
         letters += component->name.size();
+        fields += component->entity_fields.size();
     }
     names_.reserve(letters);
+    offsets_.reserve(fields);
     types.reserve(store.registry.all().size());
     for (const Component* component : store.registry.all()) {
         const bool described = component->origin == &component->type;
@@ -104,6 +118,10 @@ void Layout::add_types(const Store& store) {
         type.info.described = nullptr;
         type.info.name = {names_.data() + names_.size(), component->name.size()};
         names_.insert(names_.end(), component->name.begin(), component->name.end());
+        const Vector<std::uint32_t>& offsets = component->entity_fields;
+        type.on_instantiate = component->on_instantiate;
+        type.entity_fields = {offsets_.data() + offsets_.size(), offsets.size()};
+        offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
         by_name_.insert(hash_name(component->name) | 1U, component->id);
         if (!described) {
             by_type_.insert(component->origin->hash | 1U, component->id);

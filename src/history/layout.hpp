@@ -29,6 +29,10 @@ public:
         bool transient = false;
         bool toggled = false;
         std::uint32_t set = none; // Its position among the sparse sets.
+        OnInstantiate on_instantiate = OnInstantiate::copy;
+        std::span<const std::uint32_t> entity_fields{}; // Offsets, sorted.
+
+        [[nodiscard]] ComponentInfo describe() const;
     };
 
     struct TableShape {
@@ -57,6 +61,11 @@ public:
     [[nodiscard]] std::uint32_t find(std::string_view name) const;
     [[nodiscard]] std::uint32_t find(ComponentId id) const;
 
+    // Whether instances read their prefab's value of the type, which may be `none`.
+    [[nodiscard]] bool is_shared(std::uint32_t type) const noexcept {
+        return type != none && types[type].on_instantiate == OnInstantiate::share;
+    }
+
     // The archetype tables in their order, and then the sparse sets.
     [[nodiscard]] std::span<const TableShape> tables() const noexcept {
         return std::span(shapes).first(table_count_);
@@ -78,6 +87,7 @@ private:
 
     std::size_t table_count_ = 0;
     Vector<char> names_;
+    Vector<std::uint32_t> offsets_; // Behind the types' entity fields.
     Vector<std::uint32_t> numbers_; // Behind the spans of the shapes.
     FlatMap<std::uint32_t> by_type_;
     FlatMap<std::uint32_t> by_name_;

@@ -9,11 +9,13 @@
 
 #include "base/fail.hpp"
 #include "base/scope.hpp"
+#include "history/link_plan.hpp"
 #include "history/page_plan.hpp"
 #include "history/tracker.hpp"
 #include "history/type_matching.hpp"
 #include "history/value_plan.hpp"
 #include "world/edits.hpp"
+#include "world/reaction.hpp"
 
 namespace varve::detail {
 namespace {
@@ -25,9 +27,10 @@ public:
           world_(tracker.world),
           image_(image),
           layout_(*image.layout),
-          components_(match_types(world_, layout_)),
+          components_(match_types(world_, image)),
           pages_(world_),
           values_(world_),
+          links_(tracker.links, world_.allocator.scratch),
           page_jobs_(&world_.allocator.scratch),
           record_jobs_(&world_.allocator.scratch),
           resource_jobs_(&world_.allocator.scratch) {
@@ -56,11 +59,13 @@ public:
             prepare_pages();
             prepare_all_records();
         }
+        links_.prepare(image_, base_, components_);
         prepare_resources();
         values_.reserve();
     }
 
     void commit() noexcept {
+        links_.commit();
         values_.commit();
         for (const PageJob& job : page_jobs_) {
             commit_page(job);
@@ -294,10 +299,23 @@ private:
     const Image* base_ = nullptr;
     PagePlan pages_;
     ValuePlan values_;
+    LinkPlan links_;
     Vector<PageJob> page_jobs_;
     Vector<RecordJob> record_jobs_;
     Vector<ResourceJob> resource_jobs_;
 };
+
+void put_back(WorldState& world, const Snapshot& snapshot) {
+    // The argument may be held by a component or a resource that is about to go.
+    const Snapshot held = snapshot; // NOLINT(performance-unnecessary-copy-initialization)
+    const Scoped building(world.phase, Phase::building);
+    Tracker& tracker = Tracker::of(world);
+    tracker.collect();
+    Restore change(tracker, SnapshotAccess::image(held));
+    change.prepare();
+    world.phase = Phase::moving;
+    change.commit();
+}
 
 } // namespace
 } // namespace varve::detail
@@ -315,15 +333,8 @@ void restore(World& world, const Snapshot& snapshot) {
                      "cannot restore a snapshot: a varve::Commands has commands waiting, whose ids "
                      "would lose their meaning. Apply or discard it first.");
     }
-    // The argument may be held by a component or a resource that is about to go.
-    const Snapshot held = snapshot; // NOLINT(performance-unnecessary-copy-initialization)
-    const detail::Scoped building(state.phase, detail::Phase::building);
-    detail::Tracker& tracker = detail::Tracker::of(state);
-    tracker.collect();
-    detail::Restore change(tracker, detail::SnapshotAccess::image(held));
-    change.prepare();
-    state.phase = detail::Phase::moving;
-    change.commit();
+    detail::put_back(state, snapshot);
+    detail::notify_restored(state);
 }
 
 World fork(const Snapshot& snapshot, const WorldOptions& options) {

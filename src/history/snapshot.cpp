@@ -20,7 +20,7 @@ ComponentId id_of(const Layout& layout, std::uint32_t type) noexcept {
 }
 
 const void* required(const Image& image, Entity entity, std::uint32_t type, std::string_view name) {
-    if (const void* const value = image.find(entity, type).value) {
+    if (const void* const value = image.see(entity, type).value) {
         return value;
     }
     name = type != Layout::none ? image.layout->types[type].info.name : name;
@@ -84,6 +84,22 @@ std::vector<ComponentValue> Snapshot::components(Entity entity) const {
     return values;
 }
 
+HierarchyView Snapshot::hierarchy() const noexcept {
+    return HierarchyView(image_of(*this).links);
+}
+
+NamesView Snapshot::names() const noexcept {
+    return NamesView(image_of(*this).links);
+}
+
+RelationsView Snapshot::relations() const noexcept {
+    return RelationsView(image_of(*this).links);
+}
+
+PrefabsView Snapshot::prefabs() const noexcept {
+    return PrefabsView(image_of(*this).links);
+}
+
 ComponentId Snapshot::find_component(std::string_view name) const {
     const Layout& layout = *image_of(*this).layout;
     return id_of(layout, layout.find(name));
@@ -95,24 +111,27 @@ ComponentInfo Snapshot::info(ComponentId id) const {
         detail::fail(Errc::invalid_component, "the snapshot was taken before component id ",
                      id.index(), " was registered. Ask the world.");
     }
-    const Layout::Type& type = layout.types[id.index()];
-    return {type.info.name, type.info.size,      type.info.alignment,
-            type.storage,   type.info.lifecycle, type.transient};
+    return layout.types[id.index()].describe();
 }
 
 bool Snapshot::has(Entity entity, ComponentId id) const {
     return try_get(entity, id) != nullptr;
 }
 
+bool Snapshot::owns(Entity entity, ComponentId id) const {
+    const Image& image = image_of(*this);
+    return image.find(entity, image.layout->find(id)).value != nullptr;
+}
+
 bool Snapshot::enabled(Entity entity, ComponentId id) const {
     const Image& image = image_of(*this);
-    const detail::Found found = image.find(entity, image.layout->find(id));
+    const detail::Found found = image.see(entity, image.layout->find(id));
     return found.value != nullptr && !found.disabled;
 }
 
 const void* Snapshot::try_get(Entity entity, ComponentId id) const {
     const Image& image = image_of(*this);
-    return image.find(entity, image.layout->find(id)).value;
+    return image.see(entity, image.layout->find(id)).value;
 }
 
 const void* Snapshot::get(Entity entity, ComponentId id) const {

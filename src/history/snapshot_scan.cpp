@@ -17,13 +17,18 @@ public:
     ImageScan(const Image& image, std::span<const TermSpec> specs)
         : image_(image), layout_(*image.layout) {
         for (const TermSpec& spec : specs) {
-            add_term(layout_.find(*spec.type), spec.use, spec.clause);
+            const std::uint32_t type = layout_.find(*spec.type);
+            PlanTerm role{.use = spec.use, .clause = spec.clause};
+            role.linked = role.is_pair() || (layout_.is_shared(type) && !role.writes());
+            add_term(type, role);
         }
         for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
             const std::uint32_t type = layout_.find(*hidden);
-            if (type != Layout::none &&
-                std::ranges::find(terms_, type, &ImageTerm::type) == terms_.end()) {
-                add_term(type, Use::without, 0);
+            const auto names_it = [type](const ImageTerm& term) {
+                return term.type == type && !term.role.is_pair();
+            };
+            if (type != Layout::none && std::ranges::none_of(terms_, names_it)) {
+                add_term(type, {.use = Use::without});
             }
         }
         values_.resize(terms_.size() * block_rows);
@@ -51,10 +56,10 @@ private:
         const std::byte* block = nullptr;
     };
 
-    void add_term(std::uint32_t type, Use use, std::uint8_t clause) {
-        ImageTerm& term = terms_.emplace_back(ImageTerm{{.use = use, .clause = clause}, type});
+    void add_term(std::uint32_t type, const PlanTerm& role) {
+        ImageTerm& term = terms_.emplace_back(ImageTerm{role, type});
         if (type != Layout::none) {
-            term.set = layout_.types[type].set;
+            term.set = role.linked ? Layout::none : layout_.types[type].set;
             term.size = layout_.types[type].info.size;
         }
     }
@@ -89,7 +94,7 @@ private:
         std::size_t rows = 0;
         for (const Layout::TableShape& table : layout_.tables()) {
             const bool matches = std::ranges::all_of(terms_, [&table](const ImageTerm& term) {
-                return term.set != Layout::none || term.role.is_optional() ||
+                return term.set != Layout::none || term.role.linked || term.role.is_optional() ||
                        (table.strip_of(term.type) != 0) == term.role.is_required();
             });
             rows += matches ? image_.size_of(table) : 0;
@@ -98,12 +103,12 @@ private:
     }
 
     [[nodiscard]] bool is_elsewhere(const ImageTerm& term) const noexcept {
-        return term.strip == 0 && (in_set_ || term.set != Layout::none);
+        return term.strip == 0 && (in_set_ || term.set != Layout::none || term.role.linked);
     }
 
     void scan_table(const Layout::TableShape& table) {
         for (ImageTerm& term : terms_) {
-            term.strip = table.strip_of(term.type);
+            term.strip = term.role.is_pair() ? 0 : table.strip_of(term.type);
             if (term.role.is_required() && term.strip == 0 && !is_elsewhere(term)) {
                 return;
             }
@@ -121,6 +126,17 @@ private:
         }
     }
 
+    // A term on a relation finds the entity's first pair.
+    [[nodiscard]] Found look_up(const ImageTerm& term, Entity entity) const noexcept {
+        if (!term.role.is_pair()) {
+            return term.role.linked ? image_.see(entity, term.type)
+                                    : image_.find(entity, term.type);
+        }
+        const RelationImage& relation = image_.links.relation_or_empty(term.type);
+        const std::uint32_t number = relation.first(link_to(entity), source_side);
+        return {number != 0 ? relation.value(number) : nullptr};
+    }
+
     Word match_block(const PageImage& page, std::uint32_t block) noexcept {
         Verdict verdict(low_bits(rows_in_block(page.rows, block)));
         const void** values = values_.data();
@@ -132,7 +148,7 @@ private:
                 term.present = heeds_toggles ? ~page.strips[term.strip]->disabled(block) : all_bits;
             } else if (is_elsewhere(term)) {
                 for_each_bit(verdict.candidates(), [&](std::uint32_t row) {
-                    const Found found = image_.find(page.entities(block)[row], term.type);
+                    const Found found = look_up(term, page.entities(block)[row]);
                     values[row] = found.value;
                     term.present |=
                         Word{found.value != nullptr && !(heeds_toggles && found.disabled)} << row;

@@ -2,6 +2,7 @@
 #include <varve/history.hpp>
 
 #include "base/scope.hpp"
+#include "history/link_hash.hpp"
 #include "history/tracker.hpp"
 #include "world/rules.hpp"
 
@@ -176,7 +177,7 @@ std::uint64_t hash_image(const Image& image) {
         resources += Digest::resource_hash(image.name_of(resource),
                                            hasher.hash_one(resource.value->block(0)));
     }
-    return Digest::state_hash(digest.storage_hash(records), resources);
+    return Digest::state_hash(digest.storage_hash(records), resources, hash_links(image.links));
 }
 
 } // namespace
@@ -193,7 +194,9 @@ std::uint64_t state_hash(const World& world) {
     if (tracker.any_unhashed) {
         detail::rehash_storage(tracker);
     }
-    return detail::Digest::state_hash(tracker.storage_hash, detail::rehash_resources(tracker));
+    const std::uint64_t links = detail::rehash_links(tracker.links, state.allocator.scratch);
+    return detail::Digest::state_hash(tracker.storage_hash, detail::rehash_resources(tracker),
+                                      links);
 }
 
 std::uint64_t state_hash(const Snapshot& snapshot) {

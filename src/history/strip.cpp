@@ -67,15 +67,6 @@ private:
     void* context_;
 };
 
-namespace {
-
-// Every block of a tag points here. A tag has no bytes, so the address only has to be aligned.
-const std::byte* tag_address(const TypeInfo& type) noexcept {
-    return reinterpret_cast<const std::byte*>(std::max<std::uintptr_t>(type.alignment, 4096));
-}
-
-} // namespace
-
 Cells Cells::of_entities(Page& page) noexcept {
     return {&type_info<Entity>, reinterpret_cast<std::byte*>(page.entities), sizeof(Entity),
             page.size};

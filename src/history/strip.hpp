@@ -53,6 +53,11 @@ void for_each_row(Word blocks, std::uint32_t rows, Visit visit) {
     });
 }
 
+// Every block of a tag points here. A tag has no bytes, so the address only has to be aligned.
+inline const std::byte* tag_address(const TypeInfo& type) noexcept {
+    return reinterpret_cast<const std::byte*>(std::max<std::uintptr_t>(type.alignment, 4096));
+}
+
 class Chunk;
 
 // A copy of some Cells, as a pointer to each block of 64 values.

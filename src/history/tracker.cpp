@@ -32,7 +32,8 @@ Tracker::Tracker(WorldState& state) noexcept
       index(&state.allocator.history),
       index_block_hashes(&state.allocator.history),
       resources(&state.allocator.history),
-      hashers(&state.allocator.history) {}
+      hashers(&state.allocator.history),
+      links(state.links, state.allocator.history) {}
 
 void Tracker::dispose() noexcept {
     const Shared<Archive> kept = archive;
@@ -68,6 +69,7 @@ void Tracker::collect() {
             [this](const Tethered& object) { world.index.bury_predecessors(object.held_ids()); });
     }
     resources.resize(world.resources.entries().size());
+    links.collect();
 
     const std::span<Word> dirty_records = world.index.records.dirty();
     index.resize(dirty_records.size());
@@ -145,6 +147,7 @@ void Tracker::rebase(Shared<Image> image) noexcept {
     for (const Component* component : world.registry.sparse()) {
         std::ranges::fill(component->set->records.dirty(), 0);
     }
+    links.rebase();
     any_unsaved = false;
     base_page_epoch_ = world.pages.epoch();
     base_table_generation_ = world.tables.generation();

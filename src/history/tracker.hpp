@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "history/image.hpp"
+#include "history/link_tracker.hpp"
 #include "history/value_hasher.hpp"
 #include "world/state.hpp"
 
@@ -70,6 +71,7 @@ public:
     Vector<std::uint64_t> index_block_hashes;
     Vector<ResourceTrack> resources; // By entry.
     Vector<ValueHasher> hashers;     // By component id.
+    LinkTracker links;               // It has flags of its own.
     bool any_unsaved = true;
     bool any_unhashed = true;
     std::uint64_t storage_hash = 0;

@@ -1,5 +1,7 @@
 #include "history/type_matching.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "type/description.hpp"
 
@@ -9,6 +11,8 @@ namespace {
 bool agrees(const Component& component, const Layout::Type& type) noexcept {
     const bool described = component.origin == &component.type;
     return component.storage == type.storage && component.transient == type.transient &&
+           component.on_instantiate == type.on_instantiate &&
+           std::ranges::equal(component.entity_fields, type.entity_fields) &&
            component.type.name == type.info.name && described == (type.origin == nullptr) &&
            (!described || same_description(component.type, type.info));
 }
@@ -19,29 +23,42 @@ Component* find_agreeing(const Store& store, const Layout::Type& type) {
     if (component != nullptr ? !agrees(*component, type)
                              : store.registry.is_taken(type.info.name, type.named)) {
         fail(Errc::incompatible, "cannot restore the snapshot: the world has ", type.info.name,
-             " with another type, name, storage or transience. Register it alike in both worlds, "
+             " with another type, name, storage or options. Register it alike in both worlds, "
              "or use varve::fork.");
     }
     return component;
 }
 
-Component& register_type(Store& store, const Layout::Type& type) {
-    const TypeInfo& info = type.info;
-    if (type.origin == nullptr) {
-        return store.registry.add(
-            {info.name, info.size, info.alignment, type.storage, info.lifecycle, type.transient});
+void check_relation(const Component* component, const RelationImage& relation) {
+    if (component != nullptr && component->relation != nullptr &&
+        component->relation->options != relation.options) {
+        fail(Errc::incompatible, "cannot restore the snapshot: the world has the relation ",
+             relation.name,
+             " with other options. Define it alike in both worlds, or use varve::fork.");
     }
-    const ComponentOptions options{type.named ? info.name : "", type.storage, type.transient};
+}
+
+Component& register_type(Store& store, const Layout::Type& type) {
+    const ComponentInfo info = type.describe();
+    if (type.origin == nullptr) {
+        return store.registry.add(info);
+    }
+    const ComponentOptions options{type.named ? info.name : "", info.storage, info.transient,
+                                   info.on_instantiate, info.entity_fields};
     return store.registry.add(*type.origin, &options);
 }
 
 } // namespace
 
-Vector<Component*> match_types(Store& store, const Layout& layout) {
+Vector<Component*> match_types(LinkedStore& store, const Image& image) {
+    const Layout& layout = *image.layout;
     Vector<Component*> components(&store.allocator.scratch);
     components.reserve(layout.types.size());
     for (const Layout::Type& type : layout.types) {
         components.push_back(find_agreeing(store, type));
+    }
+    for (const RelationImage& relation : image.links.relations) {
+        check_relation(components[relation.id.index()], relation);
     }
     for (std::size_t index = 0; index < components.size(); ++index) {
         if (components[index] == nullptr) {
@@ -50,6 +67,9 @@ Vector<Component*> match_types(Store& store, const Layout& layout) {
         if (layout.types[index].toggled) {
             store.allow_disabling(*components[index]);
         }
+    }
+    for (const RelationImage& relation : image.links.relations) {
+        store.links.define(*components[relation.id.index()], relation.options);
     }
     return components;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "history/layout.hpp"
-#include "storage/store.hpp"
+#include "history/image.hpp"
+#include "relation/links.hpp"
 
 namespace varve::detail {
 
-// The world's component for each of a snapshot's types, registering those that it lacks. Throws,
-// having registered none, if any disagrees with the world's.
-Vector<Component*> match_types(Store& store, const Layout& layout);
+// The world's component for each of a snapshot's types, registering the types and relations that
+// it lacks. Throws, having registered none, if any disagrees with the world's.
+Vector<Component*> match_types(LinkedStore& store, const Image& image);
 
 } // namespace varve::detail

@@ -8,17 +8,6 @@
 namespace varve::detail {
 namespace {
 
-// Two rounds, so that no bit of `word` has a predictable effect that the next word could cancel.
-VARVE_INLINE std::uint64_t absorb(std::uint64_t hash, std::uint64_t word) noexcept {
-    hash = (hash ^ word) * 0xd6e8feb86659fd93U;
-    hash = (hash ^ (hash >> 32U)) * 0xca5a826395121157U;
-    return hash ^ (hash >> 29U);
-}
-
-VARVE_INLINE std::uint64_t seed_for(std::uint64_t position) noexcept {
-    return (position + 1) * 0x9e3779b97f4a7c15U;
-}
-
 template <class Number>
 VARVE_INLINE std::uint64_t load(const std::byte* bytes) noexcept {
     Number number = 0;
@@ -150,6 +139,18 @@ bool ValueHasher::equal(const void* left, const void* right) const {
     return difference == 0;
 }
 
+std::optional<Difference::Kind> compare_values(const ValueHasher& hasher, bool alike,
+                                               const void* left, const void* right) {
+    using Kind = Difference::Kind;
+    if (left == right) {
+        return {};
+    }
+    if (!alike || !hasher.can_hash()) {
+        return alike ? Kind::unknown : Kind::changed;
+    }
+    return hasher.equal(left, right) ? std::optional<Kind>() : Kind::changed;
+}
+
 // A slot that was never used counts for nothing, wherever the high-water mark is.
 std::uint64_t hash_records(const Record* block, std::uint32_t first_slot) noexcept {
     std::uint64_t sum = 0;
@@ -180,8 +181,9 @@ std::uint64_t Digest::resource_hash(std::string_view name, std::uint64_t value) 
     return absorb(hash_name(name), value);
 }
 
-std::uint64_t Digest::state_hash(std::uint64_t storage, std::uint64_t resources) noexcept {
-    return absorb(absorb(1, storage), resources);
+std::uint64_t Digest::state_hash(std::uint64_t storage, std::uint64_t resources,
+                                 std::uint64_t links) noexcept {
+    return absorb(absorb(1, storage), resources + links);
 }
 
 } // namespace varve::detail

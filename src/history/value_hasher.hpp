@@ -2,10 +2,24 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+
+#include <varve/diff.hpp>
 
 #include "history/strip.hpp"
 
 namespace varve::detail {
+
+// Two rounds, so that no bit of `word` has a predictable effect that the next word could cancel.
+VARVE_INLINE std::uint64_t absorb(std::uint64_t hash, std::uint64_t word) noexcept {
+    hash = (hash ^ word) * 0xd6e8feb86659fd93U;
+    hash = (hash ^ (hash >> 32U)) * 0xca5a826395121157U;
+    return hash ^ (hash >> 29U);
+}
+
+VARVE_INLINE std::uint64_t seed_for(std::uint64_t position) noexcept {
+    return (position + 1) * 0x9e3779b97f4a7c15U;
+}
 
 // Hashes and compares the values of one type, leaving out its padding.
 //
@@ -32,6 +46,10 @@ private:
     Vector<std::byte> mask_; // Zero at the padding. Empty if there is none.
 };
 
+// Empty if the values are equal. `alike` tells whether the hasher suits both.
+std::optional<Difference::Kind> compare_values(const ValueHasher& hasher, bool alike,
+                                               const void* left, const void* right);
+
 // The sum for the generations of one block of slots.
 std::uint64_t hash_records(const Record* block, std::uint32_t first_slot) noexcept;
 
@@ -46,7 +64,8 @@ public:
     [[nodiscard]] std::uint64_t storage_hash(std::uint64_t records) const noexcept;
 
     static std::uint64_t resource_hash(std::string_view name, std::uint64_t value) noexcept;
-    static std::uint64_t state_hash(std::uint64_t storage, std::uint64_t resources) noexcept;
+    static std::uint64_t state_hash(std::uint64_t storage, std::uint64_t resources,
+                                    std::uint64_t links) noexcept;
 
 private:
     std::uint64_t columns_ = 0;
