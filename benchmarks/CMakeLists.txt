@@ -58,6 +58,7 @@ add_driver(varve O2 varve::core)
 add_driver(varve O0 varve_core_unoptimised)
 add_driver(varve_extra native varve::core)
 add_driver(varve_history native varve::core)
+add_driver(varve_links native varve::core)
 add_driver(varve_loops O2 varve::core)
 add_hello(varve "${PROJECT_SOURCE_DIR}/include")
 

@@ -40,6 +40,9 @@ struct Global {
     float x, y, z;
 };
 
+// A relation with no value.
+struct Touches {};
+
 // Calls f(Tag<N>{}) for every bit N that is set in mask.
 template <class F>
 void for_each_tag(unsigned mask, F&& f) {

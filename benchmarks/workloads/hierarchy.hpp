@@ -9,20 +9,24 @@
 
 namespace bench {
 
+inline constexpr std::uint32_t trees = 1'000, fan_out = 3, tree_size = 121;
+inline constexpr std::uint32_t forest_size = trees * tree_size;
+
+template <class W>
+std::uint64_t global_checksum(W& world) {
+    std::uint64_t sum = 0;
+    world.each_global([&](const Global& g) { sum += hash_fields(g.x, g.y, g.z); });
+    return sum;
+}
+
 enum class TreePhase { build, propagate, destroy };
 
 // Needs add_root(Local), add_child(Id parent, Local), finish_build(), propagate(),
 // destroy_trees(const Ids& roots) and each_global(f).
 template <class W, TreePhase Phase>
 Result hierarchy() {
-    constexpr std::uint32_t trees = 1'000, fan_out = 3, tree_size = 121, count = trees * tree_size;
     W world;
     Ids<W> roots(trees), nodes(tree_size);
-    const auto checksum = [&] {
-        std::uint64_t sum = 0;
-        world.each_global([&](const Global& g) { sum += hash_fields(g.x, g.y, g.z); });
-        return sum;
-    };
 
     double ns = time_ns([&] {
         for (std::uint32_t tree = 0, i = 0; tree < trees; ++tree) {
@@ -36,7 +40,7 @@ Result hierarchy() {
 
     // Taken after exactly one pass, so it is wrong unless parents came first.
     world.propagate();
-    std::uint64_t sum = checksum();
+    std::uint64_t sum = global_checksum(world);
 
     if constexpr (Phase == TreePhase::propagate) {
         ns = best_ns(10, [&] {
@@ -45,9 +49,9 @@ Result hierarchy() {
         });
     } else if constexpr (Phase == TreePhase::destroy) {
         ns = time_ns([&] { world.destroy_trees(roots); });
-        sum = chain(sum, checksum());
+        sum = chain(sum, global_checksum(world));
     }
-    return {ns / count, sum};
+    return {ns / forest_size, sum};
 }
 
 // Needs define_prefab(const Bodies&), whose first body is the root and the rest
