@@ -1,8 +1,23 @@
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
 
-# It fails if its peers disagree, which makes it a test.
-if(VARVE_BUILD_TESTS AND NOT VARVE_TEST_SUITES)
-    enable_testing()
-    add_test(NAME examples.rollback COMMAND varve-rollback)
+if(NOT VARVE_BUILD_TESTS OR VARVE_TEST_SUITES)
+    return()
 endif()
+enable_testing()
+
+# It fails if its peers disagree, which makes it a test.
+add_test(NAME examples.rollback COMMAND varve-rollback)
+
+# Each topics/<name>.cpp must print topics/<name>.txt.
+file(GLOB topics CONFIGURE_DEPENDS topics/*.cpp)
+foreach(source IN LISTS topics)
+    cmake_path(GET source STEM topic)
+    cmake_path(REPLACE_EXTENSION source .txt OUTPUT_VARIABLE expected)
+    set(target varve_example_${topic})
+    add_executable(${target} "${source}")
+    target_link_libraries(${target} PRIVATE varve::core)
+    add_test(NAME examples.${topic}
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${target}>" "-DEXPECTED=${expected}"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/topics/check_output.cmake")
+endforeach()
