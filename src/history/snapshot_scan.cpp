@@ -94,8 +94,11 @@ private:
         std::size_t rows = 0;
         for (const Layout::TableShape& table : layout_.tables()) {
             const bool matches = std::ranges::all_of(terms_, [&table](const ImageTerm& term) {
-                return term.set != Layout::none || term.role.linked || term.role.is_optional() ||
-                       (table.strip_of(term.type) != 0) == term.role.is_required();
+                if (term.set != Layout::none) {
+                    return true;
+                }
+                return table.strip_of(term.type) != 0 ? term.role.use != Use::without
+                                                      : !term.role.is_required();
             });
             rows += matches ? image_.size_of(table) : 0;
         }

@@ -126,6 +126,19 @@ TEST_P(SnapshotLinks, InstancesSeeWhatTheirPrefabShares) {
     EXPECT_EQ(meshes(fork(saved)), meshes(saved));
 }
 
+// Whether a sparse set or the tables lead the scan depends on which has fewer rows.
+TEST_P(SnapshotLinks, ExcludingASharedComponentKeepsTheWorldsOrder) {
+    world.component<Mesh>({.on_instantiate = OnInstantiate::share});
+    Ids ids(20);
+    world.spawn_batch(ids, Velocity{});
+    for (const Entity entity : shuffled(ids)) {
+        world.set(entity, Position{});
+    }
+    world.spawn_batch(ids, Velocity{}, Mesh{});
+    EXPECT_EQ((positioned<With<Velocity>, Without<Mesh>>(snapshot(world))),
+              (positioned<With<Velocity>, Without<Mesh>>(world)));
+}
+
 class LinkDiffs : public WorldTest {
 protected:
     LinkDiffs() {
