@@ -84,7 +84,8 @@ public:
     }
 
     /// At `apply`, calls `change(T&)` on the value as the earlier commands left it, or on `T{}`
-    /// if there is none. A disabled component stays disabled.
+    /// if there is none. A disabled component stays disabled. A value that a prefab shares is
+    /// copied as it was before the buffer.
     template <class T, class F>
     void update(Entity entity, F change) {
         static_assert(!detail::is_tag<T>, "a tag has no value to update");

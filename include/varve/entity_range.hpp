@@ -28,8 +28,9 @@ struct Route {
 /// The children, ancestors, descendants, targets or sources of one entity. A view of a world or a
 /// snapshot, which must outlive it. Each step takes constant time, amortised for descendants.
 ///
-/// A loop over children, targets or sources may unlink or destroy the entity it is at. A step that
-/// can no longer tell what comes next throws; copy the range to a vector first for such a loop.
+/// A loop over children, targets or sources may unlink or destroy the entity it is at, and takes no
+/// more steps than the range had entities. A step that can no longer tell what comes next throws;
+/// copy the range to a vector first for such a loop.
 class EntityRange {
 public:
     class Iterator {
@@ -65,8 +66,12 @@ public:
 
         detail::Route route_;
         Entity current_;
-        Entity next_;             // What followed `current_` when the loop got there.
-        std::uint64_t place_ = 0; // The number of the next pair, or the version of the tree.
+        // How things stood when the loop got to `current_`.
+        Entity previous_;
+        Entity next_;
+        std::uint64_t version_ = 0;
+        std::uint32_t next_pair_ = 0;
+        std::uint32_t left_ = 0; // The most steps still to take.
     };
 
     using value_type = Entity;

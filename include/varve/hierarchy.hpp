@@ -72,7 +72,7 @@ class Hierarchy : public HierarchyView {
 public:
     /// Makes `child` the last child of `parent`, replacing any earlier link.
     ///
-    /// Under a `Prefab`, the child and its descendants are given that tag, which does move them.
+    /// Under a `Prefab`, a child without that tag gains it with its descendants, which moves them.
     void attach(Entity child, Entity parent);
 
     /// Attaches `child` to the parent of `sibling`, just before it. Throws if that is a root.

@@ -37,6 +37,9 @@ inline constexpr std::size_t pairs = std::size_t{1} << 31U;
 /// Steps in a chain of bases, from an instance to its prefab to that one's base and so on.
 inline constexpr std::size_t inheritance_depth = 64;
 
+/// Bases of one entity and their bases in turn, counted once for each chain that leads to them.
+inline constexpr std::size_t inherited_bases = 4096;
+
 /// `related_to` calls on one query.
 inline constexpr std::size_t query_targets = 4;
 

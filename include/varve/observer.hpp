@@ -14,6 +14,10 @@ namespace varve {
 /// outermost iteration ends. If it throws, the change and the other observers still go ahead, and
 /// the first exception then leaves the call.
 ///
+/// The commands of one event's observers are one buffer, so if the world refuses one, it drops them
+/// all and the call throws. A range-for that is left early cannot throw, and leaves that to the
+/// next batch, `apply` or observed change.
+///
 /// The handle may be dropped from any callback, its own included, and may outlive its world.
 class [[nodiscard]] Observer {
 public:

@@ -104,6 +104,22 @@ public:
         return reachable({links_, pairs<R>(), target, detail::Path::sources});
     }
 
+    /// Calls `callback(Entity source, Entity target, const R&)` for each pair, by the source's
+    /// slot, and once for a symmetric one. A tag's value can be left out. Throws if the callback
+    /// adds or removes pairs of this relation.
+    template <class R, class F>
+    void each(F callback) const {
+        visit(pairs<R>(), &callback,
+              [](void* closure, Entity source, Entity target, const void* value) {
+                  F& call = *static_cast<F*>(closure);
+                  if constexpr (detail::is_tag<R> && std::is_invocable_v<F&, Entity, Entity>) {
+                      call(source, target);
+                  } else {
+                      call(source, target, *static_cast<const R*>(value));
+                  }
+              });
+    }
+
     /// The number of pairs.
     template <class R>
     [[nodiscard]] std::size_t count() const {
@@ -127,6 +143,15 @@ public:
     [[nodiscard]] std::size_t count(ComponentId relation) const;
     [[nodiscard]] RelationOptions options(ComponentId relation) const;
 
+    /// The callback gets the value as a `const void*`.
+    template <class F>
+    void each(ComponentId relation, F callback) const {
+        visit(find(relation), &callback,
+              [](void* closure, Entity source, Entity target, const void* value) {
+                  (*static_cast<F*>(closure))(source, target, value);
+              });
+    }
+
 protected:
     friend class Snapshot;
     friend class World;
@@ -144,6 +169,9 @@ protected:
 
 private:
     [[nodiscard]] const detail::PairSource* find(const detail::TypeInfo& type) const;
+    [[nodiscard]] const detail::PairSource* find(ComponentId relation) const;
+    void visit(const detail::PairSource* pairs, void* closure,
+               void (*call)(void*, Entity, Entity, const void*)) const;
     [[nodiscard]] bool leads(const detail::PairSource* pairs, Entity source, Entity target) const;
     [[nodiscard]] const void* value(const detail::PairSource* pairs, Entity source,
                                     Entity target) const noexcept;

@@ -341,8 +341,8 @@ public:
     }
 
     /// Calls `callback(Entity, data...[, Commands&])` when an entity starts to match these query
-    /// terms, by a toggle too. Throws for `Changed`, `Added`, `FromParent` and a shared component
-    /// that is not optional, and if no term needs anything.
+    /// terms, by a toggle too. Throws for `Changed`, `Added`, `FromParent`, a target, a shared
+    /// component that is not optional, and if no term needs anything.
     template <class... Terms, class F>
     Observer on_enter(F callback) {
         return detail::observe_matches<Terms...>(*state_, detail::Trigger::enter, callback);
@@ -506,6 +506,16 @@ public:
     template <class F>
     Observer on_exit(std::span<const Term> terms, F callback) {
         return observe(detail::Trigger::exit, terms, detail::values_hook(callback));
+    }
+
+    template <class F>
+    Observer on_enter(std::initializer_list<Term> terms, F callback) {
+        return on_enter(std::span(terms.begin(), terms.size()), std::move(callback));
+    }
+
+    template <class F>
+    Observer on_exit(std::initializer_list<Term> terms, F callback) {
+        return on_exit(std::span(terms.begin(), terms.size()), std::move(callback));
     }
 
     template <class F>

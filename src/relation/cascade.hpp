@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -23,6 +24,12 @@ public:
     void finish();
 
     [[nodiscard]] std::span<const Entity> doomed() const noexcept { return doomed_; }
+
+    // The root that brought in the doomed entity at this position.
+    [[nodiscard]] Entity root_of(std::size_t position) const noexcept {
+        const auto end = std::ranges::upper_bound(root_ends_, position);
+        return doomed_[end != root_ends_.begin() ? end[-1] : 0];
+    }
 
     // Calls `visit(Entity)` root by root, and for each root with the furthest entities first.
     template <class Visit>

@@ -40,10 +40,12 @@ EntityRange::Iterator EntityRange::begin() const noexcept {
     const detail::LinkSource& links = *route_.links;
     first.route_ = route_;
     if (route_.path == Path::targets || route_.path == Path::sources) {
+        first.left_ = route_.pairs->degree(origin, side_of(route_.path));
         first.enter_pair(route_.pairs->first(origin, side_of(route_.path)));
     } else if (route_.path == Path::ancestors) {
         first.current_ = links.occupant(links.node(origin).parent);
     } else {
+        first.left_ = links.node(origin).children.size;
         first.enter_child(links.occupant(links.node(origin).children.first));
     }
     return first;
@@ -86,9 +88,11 @@ EntityRange::Iterator& EntityRange::Iterator::operator++() {
 
 void EntityRange::Iterator::enter_child(Entity child) noexcept {
     const detail::LinkSource& links = *route_.links;
+    const detail::TreeNode& node = links.node(link_to(child));
     current_ = child;
-    next_ = links.occupant(links.node(link_to(child)).next);
-    place_ = links.tree_version();
+    previous_ = links.occupant(node.previous);
+    next_ = links.occupant(node.next);
+    version_ = links.tree_version();
 }
 
 void EntityRange::Iterator::enter_pair(std::uint32_t number) noexcept {
@@ -98,21 +102,27 @@ void EntityRange::Iterator::enter_pair(std::uint32_t number) noexcept {
         return at != 0 ? route_.links->occupant(pairs.other_end(at, origin)) : Entity{};
     };
     current_ = end_of(number);
-    place_ = number != 0 ? pairs.next(origin, side_of(route_.path), number) : 0;
-    next_ = end_of(static_cast<std::uint32_t>(place_));
+    next_pair_ = number != 0 ? pairs.next(origin, side_of(route_.path), number) : 0;
+    next_ = end_of(next_pair_);
+    version_ = pairs.version;
 }
 
-// The child that was next comes first, as the loop may have moved the current one elsewhere.
+// After a change, it goes by whichever of the two children still follows what it did.
 void EntityRange::Iterator::next_child() {
     const detail::LinkSource& links = *route_.links;
-    const auto is_child = [&](Entity entity) {
-        const Link parent = links.node(links.link_if_alive(entity)).parent;
-        return parent != 0 && parent == origin_of(route_);
+    const auto follows = [&](Entity child, Entity previous) {
+        const detail::TreeNode& node = links.node(links.link_if_alive(child));
+        return node.parent != 0 && node.parent == origin_of(route_) &&
+               links.occupant(node.previous) == previous;
     };
-    if (!next_ || place_ == links.tree_version() || is_child(next_)) {
+    if (--left_ == 0 || !next_) {
+        current_ = {};
+    } else if (version_ == links.tree_version() || follows(next_, current_)) {
         enter_child(next_);
-    } else if (is_child(current_)) {
+    } else if (follows(current_, previous_)) {
         enter_child(links.occupant(links.node(link_to(current_)).next));
+    } else if (follows(next_, previous_) || follows(next_, {})) {
+        enter_child(next_);
     } else {
         fail_lost();
     }
@@ -121,7 +131,7 @@ void EntityRange::Iterator::next_child() {
 void EntityRange::Iterator::next_descendant() {
     const detail::LinkSource& links = *route_.links;
     const Link top = link_to(route_.origin);
-    if (std::exchange(place_, links.tree_version()) != links.tree_version()) {
+    if (std::exchange(version_, links.tree_version()) != links.tree_version()) {
         Link above = links.link_if_alive(current_);
         while (above != 0 && above != top) {
             above = links.node(above).parent;
@@ -135,22 +145,18 @@ void EntityRange::Iterator::next_descendant() {
 
 void EntityRange::Iterator::next_pair() {
     const detail::PairSource& pairs = *route_.pairs;
-    const auto number = static_cast<std::uint32_t>(place_);
-    const detail::Side side = side_of(route_.path);
-    const Link origin = origin_of(route_);
-    const auto is_still_next = [&](const detail::Pair& pair) {
-        return pair.ends[side] == origin &&
-               pair.ends[opposite(side)] == route_.links->link_if_alive(next_);
-    };
-    if (number == 0 || (number <= pairs.size() && is_still_next(pairs.pair(number)))) {
-        enter_pair(number);
-    } else if (const std::uint32_t moved = pair_with(route_, next_)) {
-        enter_pair(moved);
-    } else if (const std::uint32_t current = pair_with(route_, current_)) {
-        enter_pair(pairs.next(origin, side, current));
-    } else {
+    if (--left_ == 0 || !next_ || version_ == pairs.version) {
+        enter_pair(left_ != 0 ? next_pair_ : 0);
+        return;
+    }
+    const std::uint32_t current = pair_with(route_, current_);
+    const std::uint32_t next = pair_with(route_, next_);
+    const std::uint32_t after_current =
+        current != 0 ? pairs.next(link_to(route_.origin), side_of(route_.path), current) : 0;
+    if (current != 0 ? next != 0 && next != after_current : next == 0) {
         fail_lost();
     }
+    enter_pair(current != 0 ? after_current : next);
 }
 
 void EntityRange::Iterator::fail_lost() const {

@@ -17,6 +17,13 @@ std::size_t longest_chain(const Relation& is_a, Link link, Side side) noexcept {
     return longest;
 }
 
+// The bases that a search from `link` looks at, once for each way that leads to them.
+std::size_t count_bases(const Relation& is_a, Link link) noexcept {
+    std::size_t count = 0;
+    search_bases(is_a, link, [&count](Link) { return ++count > limits::inherited_bases; });
+    return count;
+}
+
 } // namespace
 
 LinkEditor::LinkEditor(LinkedStore& store) noexcept
@@ -241,6 +248,12 @@ void LinkEditor::check_bases(const Relation& is_a, Entity entity, Entity base) c
 }
 
 void check_inheritance_depth(const Relation& is_a, Entity entity, Entity base) {
+    if (count_bases(is_a, link_to(entity)) + count_bases(is_a, link_to(base)) >=
+        limits::inherited_bases) {
+        fail(Errc::limit_reached, "cannot inherit from ", base, ": an entity has at most ",
+             limits::inherited_bases,
+             " bases, counting theirs, once for each way to them. Use fewer.");
+    }
     if (longest_chain(is_a, link_to(entity), target_side) +
             longest_chain(is_a, link_to(base), source_side) >=
         limits::inheritance_depth) {

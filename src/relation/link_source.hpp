@@ -95,6 +95,7 @@ public:
     RelationOptions options;
     ComponentId id;
     std::string_view name;
+    std::uint64_t version = 0; // Advances whenever a pair comes or goes.
 
 protected:
     ~PairSource() = default;

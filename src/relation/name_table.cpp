@@ -129,7 +129,7 @@ void NameTable::erase(Link link) noexcept {
 void check_name(Entity entity, std::string_view name) {
     if (name.empty()) {
         fail(Errc::invalid_name, "cannot give ", entity,
-             " an empty name. To take its name away, remove it.");
+             " an empty name. To take its name away, use names().remove.");
     }
     if (name.size() > limits::name_size) {
         fail(Errc::limit_reached, "cannot give ", entity, " a name of ", name.size(),

@@ -91,7 +91,6 @@ public:
     PagedArrayOf<Pair> pairs;
     PagedArray values; // In step with the pairs. Always empty for a tag.
     HashIndex index;
-    std::uint64_t version = 0; // Advances whenever a pair comes or goes.
 
 private:
     static std::uint32_t hash_of(Link source, Link target) noexcept {

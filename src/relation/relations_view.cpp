@@ -84,6 +84,29 @@ const PairSource* RelationsView::find(const detail::TypeInfo& type) const {
     return links_->pairs(type);
 }
 
+const PairSource* RelationsView::find(ComponentId relation) const {
+    return links_->pairs(relation);
+}
+
+void RelationsView::visit(const PairSource* pairs, void* closure,
+                          void (*call)(void*, Entity, Entity, const void*)) const {
+    const std::uint64_t version = pairs != nullptr ? pairs->version : 0;
+    std::size_t left = size_of(pairs);
+    for (detail::Link link = 1; left != 0; ++link) {
+        for (std::uint32_t at = pairs->lists(link).of[detail::source_side].first; at != 0; --left) {
+            const detail::Pair pair = pairs->pair(at);
+            call(closure, links_->occupant(link), links_->occupant(pair.ends[detail::target_side]),
+                 pairs->value(at));
+            if (pairs->version != version) {
+                detail::fail(Errc::iterating, "a loop over the pairs of ", pairs->name,
+                             " cannot go on: its body has added or removed one. Record the change "
+                             "in a varve::Commands and apply it after the loop.");
+            }
+            at = pair.next[detail::source_side];
+        }
+    }
+}
+
 bool RelationsView::leads(const PairSource* pairs, Entity source, Entity target) const {
     return pairs != nullptr && leads_to(*pairs, links_->link_if_alive(source),
                                         links_->link_if_alive(target), links_->scratch());

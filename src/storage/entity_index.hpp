@@ -42,6 +42,13 @@ public:
     [[nodiscard]] std::size_t high_water() const noexcept { return std::min(next_, limit_); }
     [[nodiscard]] const FreeSlots& free_slots() const noexcept { return free_; }
 
+    // False for a live id, and for one that is yet to come alive.
+    [[nodiscard]] bool has_died(Entity entity) const noexcept {
+        const bool recorded = entity.index() / page_rows < records.view().page_count;
+        return entity.generation() <= (recorded ? records.view()[entity.index()].generation : 0) &&
+               !records.find(entity);
+    }
+
     // Lowers the limit on slots, which no test could otherwise afford to reach.
     void set_limit(std::size_t slots) noexcept;
 

@@ -167,6 +167,9 @@ void Blueprint::add_pairs(std::uint32_t index, Relation& relation) {
              number = relation.next(source, source_side, number)) {
             const Entity target = store_.links.occupant(relation.other_end(number, source));
             const std::uint32_t inside = piece_of(target);
+            if (inside == none && is_built_in<HasSlot>(relation.component.type)) {
+                continue;
+            }
             if (options.exclusive && std::exchange(has_target, true)) {
                 return;
             }

@@ -41,6 +41,10 @@ struct LinkArguments {
     std::span<const Entity> order;
 };
 
+inline bool is_supply(Op op) noexcept {
+    return op == Op::supply || op == Op::supply_disabled;
+}
+
 inline bool has_link_arguments(Op op) noexcept {
     return op > Op::emit;
 }

@@ -89,7 +89,8 @@ std::size_t destroy_batch(WorldState& world, std::span<const Entity> ids, Reacti
     ids = cascades ? follow_consequences(world, ids) : ids;
     for (std::size_t index = 0; world.walkers.any() && index < ids.size(); ++index) {
         if (const Location home = world.entities.find(ids[index])) {
-            check_destroy(world, ids[index], home);
+            check_destroy(world, ids[index], home,
+                          cascades ? world.cascade.root_of(index) : Entity{});
         }
     }
     const bool alone = cascades && ids.size() == 1;

@@ -154,7 +154,7 @@ VARVE_NOINLINE void put_observed(WorldState& world, Entity entity, Location home
     if (before == Presence::disabled && after != before) {
         check_toggle(world, component);
     }
-    check_depth(world);
+    check_depth(world, component.type, entity);
     with_observers(
         world, entity, {&component, before, after, mode != Put::add}, [&](Reaction* reaction) {
             if (before == Presence::absent) {

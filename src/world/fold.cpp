@@ -61,7 +61,7 @@ void Fold::link(std::span<Command> commands) {
         } else if (command.op == Op::spawn || store_.entities.find(entity)) {
             outcome_of_slot_[entity.index()] = narrow(outcomes_.size());
             outcomes_.push_back({entity, nullptr, index, index, command.op == Op::spawn});
-        } else if (command.op != Op::supply && command.op != Op::clear && !command.implied) {
+        } else if (!is_supply(command.op) && command.op != Op::clear && !command.implied) {
             ++skipped_;
         }
     }
@@ -74,8 +74,7 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
         const Command& command = commands[index];
         auto* const callback =
             command.op == Op::call ? static_cast<Callback*>(command.value) : nullptr;
-        const bool gives =
-            command.op == Op::set || command.op == Op::add || command.op == Op::supply;
+        const bool gives = command.op == Op::set || command.op == Op::add || is_supply(command.op);
         Component* component = nullptr;
         if (command.type != nullptr && command.op != Op::emit) {
             component =
@@ -89,8 +88,9 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
                 change->source = index;
                 change->written = command.op != Op::add || (change->had && !component->is_tag());
             }
-            if (command.op != Op::supply || !change->has) {
-                change->toggle = Change::Toggle::on;
+            if (!is_supply(command.op) || !change->has) {
+                change->toggle =
+                    command.op == Op::supply_disabled ? Change::Toggle::off : Change::Toggle::on;
             }
             change->gained = change->gained || !change->has;
             change->has = true;

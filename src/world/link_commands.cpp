@@ -85,12 +85,10 @@ void Commands::instantiate(Entity prefab, std::span<Entity> ids) {
     detail::record_instances(recorder_.buffer(), {}, prefab, ids);
 }
 
-// For an entity that can never be alive, only the pair is recorded, to be skipped and counted.
+// For an entity that has died, only the pair is recorded, to be skipped and counted.
 void Commands::inherit(Entity entity, Entity base) {
     detail::CommandBuffer& buffer = recorder_.buffer();
-    const bool held = std::ranges::find(buffer.held_ids().rbegin(), buffer.held_ids().rend(),
-                                        entity) != buffer.held_ids().rend();
-    if (!held && !buffer.world.entities.find(entity)) {
+    if (buffer.world.index.has_died(entity)) {
         buffer.push_pair(Op::add_pair, entity, base, detail::type_info<IsA>, {});
     } else if (!detail::inherits_directly(buffer.world, entity, base)) {
         detail::record_instances(buffer, entity, base, {&entity, 1});

@@ -12,7 +12,7 @@ LinkPlayback::LinkPlayback(QueryHost& world) noexcept
       implied_(&world.allocator.scratch),
       entities_(&world.allocator.scratch),
       prefabs_(world.allocator.scratch),
-      named_doomed_(world.allocator.scratch) {}
+      doomed_(world.allocator.scratch) {}
 
 std::size_t LinkPlayback::run(CommandBuffer& buffer) {
     std::size_t skipped = 0;
@@ -20,8 +20,9 @@ std::size_t LinkPlayback::run(CommandBuffer& buffer) {
     if (buffer.has_links || world_.links.in_use()) {
         implied_.clear();
         prefabs_.clear();
-        named_doomed_.clear();
+        doomed_.clear();
         prefabs_cleared_ = false;
+        orphan_ = {};
         for (position_ = 0; position_ < buffer.commands.size(); ++position_) {
             Command& command = buffer.commands[position_];
             if (command.op > Op::emit) {
@@ -44,7 +45,7 @@ void LinkPlayback::release() noexcept {
     release_memory(implied_);
     release_memory(entities_);
     prefabs_.release();
-    named_doomed_.release();
+    doomed_.release();
 }
 
 // False if it was aimed at the dead.
@@ -59,10 +60,16 @@ bool LinkPlayback::play(Command& command) {
     case Op::attach_before:
     case Op::detach:
         return play_move(command);
+    case Op::attach_part:
+        attach_part(command);
+        return true;
     case Op::reorder:
         reorder(entity, link_arguments(command).order);
         return true;
     case Op::rename:
+        if (entity == orphan_) {
+            return true;
+        }
         vacate_name(world_.links.node(link_to(entity)).parent, link_arguments(command).name,
                     entity);
         editor.rename(entity, link_arguments(command).name);
@@ -90,7 +97,7 @@ bool LinkPlayback::play_move(const Command& command) {
     const Link parent =
         command.op == Op::attach_before ? world_.links.node(link_to(other)).parent : link_to(other);
     vacate_name(parent, world_.links.name(link_to(child)), child);
-    if (command.op == Op::attach) {
+    if (command.op == Op::attach || command.op == Op::attach_part) {
         editor.attach(child, other);
     } else if (command.op == Op::attach_before) {
         editor.attach_before(child, other);
@@ -101,6 +108,13 @@ bool LinkPlayback::play_move(const Command& command) {
         tag_as_prefab(child);
     }
     return true;
+}
+
+void LinkPlayback::attach_part(const Command& command) {
+    if (!play_move(command)) {
+        orphan_ = command.entity;
+        implied_.push_back({position_, {.entity = orphan_, .op = Op::destroy, .implied = true}});
+    }
 }
 
 bool LinkPlayback::play_pair(Command& command) {
@@ -139,10 +153,9 @@ bool LinkPlayback::play_pair(Command& command) {
 
 // For a command that is not on links, but may have a bearing on them.
 void LinkPlayback::note(Command& command) {
-    const bool adds = command.op == Op::add || command.op == Op::supply;
-    if (command.op == Op::destroy && world_.editor.knows(command.entity) &&
-        world_.links.names.has(link_to(command.entity))) {
-        named_doomed_.assign(command.entity.bits(), true);
+    const bool adds = command.op == Op::add || is_supply(command.op);
+    if (command.op == Op::destroy && world_.editor.knows(command.entity)) {
+        doomed_.assign(command.entity.bits(), true);
     } else if (command.type != nullptr && is_prefab_tag(*command.type)) {
         if (command.op == Op::clear) {
             prefabs_.clear();
@@ -157,17 +170,25 @@ void LinkPlayback::note(Command& command) {
     }
 }
 
-// Children that have died since the command was recorded are left out.
+// The list may name children that are dead, and may leave out those that are doomed.
 void LinkPlayback::reorder(Entity parent, std::span<const Entity> order) {
     entities_.assign(order.begin(), order.end());
-    std::erase_if(entities_, [this](Entity child) { return !world_.editor.knows(child); });
+    const auto is_doomed = [this](Entity child) { return doomed_.find(child.bits()) != nullptr; };
+    std::erase_if(entities_,
+                  [&](Entity child) { return !world_.editor.knows(child) || is_doomed(child); });
+    for (Link at = world_.links.node(link_to(parent)).children.first; at != 0 && !doomed_.empty();
+         at = world_.links.node(at).next) {
+        if (const Entity child = world_.editor.entity_at(at); is_doomed(child)) {
+            entities_.push_back(child);
+        }
+    }
     world_.editor.reorder(parent, entities_);
 }
 
 void LinkPlayback::vacate_name(Link parent, std::string_view name, Entity claimant) {
-    if (!named_doomed_.empty() && !name.empty()) {
+    if (!doomed_.empty() && !name.empty()) {
         const Entity holder = world_.editor.entity_at(world_.links.find_child(parent, name));
-        if (holder && holder != claimant && named_doomed_.find(holder.bits()) != nullptr) {
+        if (holder && holder != claimant && doomed_.find(holder.bits()) != nullptr) {
             world_.editor.rename(holder, {});
         }
     }

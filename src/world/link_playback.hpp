@@ -32,6 +32,7 @@ private:
 
     bool play(Command& command);
     bool play_move(const Command& command);
+    void attach_part(const Command& command);
     bool play_pair(Command& command);
     void note(Command& command);
     void reorder(Entity parent, std::span<const Entity> order);
@@ -49,7 +50,8 @@ private:
     Vector<Entity> entities_;
     // By entity, as the commands so far have left it.
     FlatMap<bool> prefabs_;
-    FlatMap<bool> named_doomed_;
+    FlatMap<bool> doomed_;
+    Entity orphan_; // The last part of an instance whose parent had died.
     bool prefabs_cleared_ = false;
     bool cascades_ = false;
 };

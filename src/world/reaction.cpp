@@ -45,9 +45,12 @@ void apply_rounds(WorldState& world, std::exception_ptr& error) {
     for (std::size_t round = 0; has_commands(world); ++round) {
         Commands& due = *dispatch.recording;
         if (round == limits::observer_rounds || WorldAccess::size(due) > budget) {
+            const Command first = WorldAccess::buffer(due)->commands.front();
             due.discard();
             fail(Errc::limit_reached, "observers were still triggering each other after ", round,
-                 " rounds of commands, so the last were dropped. This is runaway recursion: give "
+                 " rounds of commands, so the last were dropped, starting with one for ",
+                 first.type != nullptr ? first.type->name : "the whole", " of ", first.entity,
+                 ". This is runaway recursion: give "
                  "the chain a condition that ends it.");
         }
         budget -= WorldAccess::size(due);
@@ -154,12 +157,13 @@ void Reaction::deliver(Vector<Notice>& notices, std::size_t first) noexcept {
 
 // Once one call is refused, all are until the stack has unwound. Otherwise two observers that both
 // recurse would try every one of 2^64 paths.
-void check_depth(WorldState& world) {
+void check_depth(WorldState& world, const TypeInfo& type, Entity entity) {
     Dispatch& dispatch = world.dispatch;
     if (dispatch.depth == limits::observer_depth || dispatch.runaway) [[unlikely]] {
         dispatch.runaway = true;
         fail(Errc::limit_reached, "observers have triggered each other ", limits::observer_depth,
-             " deep. This is runaway recursion: write through get_mut, which fires nothing, or "
+             " deep, last for ", type.name, " on ", entity,
+             ". This is runaway recursion: write through get_mut, which fires nothing, or "
              "give the chain a condition that ends it.");
     }
 }
@@ -224,7 +228,7 @@ void emit(Lookup& world, Entity entity, const TypeInfo& type, const void* payloa
     if (!state.entities.find(entity)) {
         fail_dead("emit", type.name, entity);
     }
-    check_depth(state);
+    check_depth(state, type, entity);
     Reaction reaction(state);
     state.agenda.expect_event(&type, entity, payload);
     reaction.finish();

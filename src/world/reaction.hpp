@@ -60,7 +60,7 @@ private:
 
 // Throws if a callback may not start another. Call it before a write or an event that observers
 // will hear of.
-void check_depth(WorldState& world);
+void check_depth(WorldState& world, const TypeInfo& type, Entity entity);
 
 // Tells those who observe the component's `set`. It is the whole reaction to a mere overwrite.
 void report_set(WorldState& world, const Component& component, Entity entity, const void* value);

@@ -73,7 +73,7 @@ private:
                        std::span<const Blueprint::Fixup> fixups) {
         const Blueprint::Piece& piece = blueprint_.pieces[index];
         const Entity entity = id_of(index, copy);
-        buffer_.reserve(2 * piece.part_count + 1);
+        buffer_.reserve(piece.part_count + 1);
         if (!piece.existing) {
             buffer_.push(Op::spawn, entity, nullptr, nullptr);
         }
@@ -81,10 +81,8 @@ private:
              ++item) {
             const Part& part = blueprint_.parts[item];
             void* const value = buffer_.stage(*part.type, part.source);
-            buffer_.push(Op::supply, entity, part.type, value);
-            if (part.disabled) {
-                buffer_.push(Op::disable, entity, part.type, nullptr);
-            }
+            buffer_.push(part.disabled ? Op::supply_disabled : Op::supply, entity, part.type,
+                         value);
             for (; !fixups.empty() && fixups.front().item == item; fixups = fixups.subspan(1)) {
                 fields_.push_back({value, fixups[0].offset, id_of(fixups[0].target, copy)});
             }
@@ -97,7 +95,7 @@ private:
             for (std::size_t copy = 0; copy < count_; ++copy) {
                 const Entity entity = id_of(index, copy);
                 if (index != 0 && !piece.existing) {
-                    buffer_.push_link(Op::attach, entity, id_of(piece.parent, copy));
+                    buffer_.push_link(Op::attach_part, entity, id_of(piece.parent, copy));
                 }
                 if (!piece.name.empty() && !piece.existing) {
                     buffer_.push_name(entity, piece.name);

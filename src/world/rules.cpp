@@ -88,15 +88,19 @@ Component& register_to_add(QueryHost& world, const TypeInfo& type, std::span<con
     return world.registry.get(type);
 }
 
-void check_destroy(const QueryHost& world, Entity entity, Location home) {
+void check_destroy(const QueryHost& world, Entity entity, Location home, Entity cause) {
+    const auto refuse = [&](std::string_view what, std::string_view name) {
+        fail(Errc::iterating, "cannot destroy ", entity,
+             cause && cause != entity ? text_of(" along with ", cause) : "",
+             ": a query is iterating ", what, name, way_out);
+    };
     if (world.walkers.pin_row(entity, home)) {
-        fail(Errc::iterating, "cannot destroy ", entity, ": a query is iterating it", way_out);
+        refuse("it", "");
     }
     for (const Component* component : world.registry.sparse()) {
         const Location at = component->set->view.find(entity);
         if (at && world.walkers.pin_value(*component, at)) {
-            fail(Errc::iterating, "cannot destroy ", entity,
-                 ": a query is iterating its sparse component ", component->type.name, way_out);
+            refuse("its sparse component ", component->type.name);
         }
     }
 }

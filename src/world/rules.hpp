@@ -39,7 +39,7 @@ bool inherits_directly(const LinkedStore& world, Entity entity, Entity base) noe
 void check_add(const QueryHost& world, Entity entity, Location home, const Component& component);
 void check_remove(const QueryHost& world, Entity entity, Location at, const Component& component);
 void check_replace(const QueryHost& world, Entity entity, Location at, const Component& component);
-void check_destroy(const QueryHost& world, Entity entity, Location home);
+void check_destroy(const QueryHost& world, Entity entity, Location home, Entity cause = {});
 
 // The component that these entities are to be given. A call that is bound to be refused does not
 // register its type, so the type's options can still be chosen afterwards.

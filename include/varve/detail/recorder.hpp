@@ -21,6 +21,7 @@ enum class Op : std::uint8_t {
     set,
     add,
     supply, // Adds a value if there is none, and never enables.
+    supply_disabled,
     remove,
     enable,
     disable,
@@ -29,6 +30,7 @@ enum class Op : std::uint8_t {
     // Those from here on are not folded, but carried out in order.
     emit,
     attach,
+    attach_part, // The child is new, and goes if its parent is dead.
     attach_before,
     detach,
     reorder,
