@@ -17,10 +17,13 @@ namespace varve::model {
 enum class Style : std::uint8_t { each, each_span, range_for, uncached };
 
 struct Window {
+    /// For `related_to`: the relation with its id, and the target.
+    std::optional<Condition> related;
+    ComponentId relation;
     std::optional<int> group;
     std::optional<std::pair<std::size_t, std::size_t>> slice; // The first row and the count.
 
-    [[nodiscard]] bool whole() const { return !group && !slice; }
+    [[nodiscard]] bool whole() const { return !related && !group && !slice; }
 };
 
 /// Gets one pointer for each data term, and returns false to abandon the run. Range-for then
@@ -50,6 +53,7 @@ public:
     [[nodiscard]] virtual const void* try_get(Entity entity) const = 0;
     virtual void sort() = 0;
     virtual void group() = 0;
+    virtual void put_parents_first() = 0;
 
     std::vector<Condition> terms;
 };
@@ -70,8 +74,11 @@ inline void visit_or_throw(const Visit& visit, Entity entity, std::span<void* co
 
 std::shared_ptr<AnyQuery> pick_typed_query(Trial& trial, Dice& dice);
 
-std::vector<Condition> pick_terms(Dice& dice);
+std::vector<Condition> pick_terms(Trial& trial, Dice& dice);
 std::shared_ptr<AnyQuery> make_dynamic_query(Trial& trial, std::vector<Condition> terms);
+
+std::string describe(std::span<const Condition> terms);
+std::vector<Term> real_terms(Trial& trial, std::span<const Condition> terms);
 
 /// The rows of a new query with these terms, made read-only. They must be the model's matches.
 std::vector<Entity> usual_order(Trial& trial, std::vector<Condition> terms);

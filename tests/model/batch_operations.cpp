@@ -93,11 +93,10 @@ void remove_batch(Trial& trial, Dice& dice) {
 void destroy_batch(Trial& trial, Dice& dice) {
     const std::vector<Entity> ids = trial.pick_batch(dice);
     trial.note(" ", ids.size());
-    const std::size_t destroyed = trial.world.destroy_batch(ids);
+    std::size_t destroyed = 0;
     std::size_t expected = 0;
-    for (const Entity id : ids) {
-        expected += trial.model.destroy(id) ? 1U : 0U;
-    }
+    trial.foresee([&](Model& model) { expected = model.destroy(ids); },
+                  [&] { destroyed = trial.world.destroy_batch(ids); });
     REQUIRE(destroyed == expected, destroyed, expected);
 }
 

@@ -1,24 +1,15 @@
-// Command buffers. The model of one is a list that it plays back command by command.
+// Recording, applying and dropping command buffers.
 #include <algorithm>
 #include <memory>
 
 #include "model/buffers.hpp"
 #include "model/operation.hpp"
+#include "model/recorded.hpp"
 #include "model/spawning.hpp"
 #include "model/verbs.hpp"
 
 namespace varve::model {
 namespace {
-
-enum class Verb : std::uint8_t { spawn, destroy, set, add, update, remove, enable, disable, clear };
-
-struct Recorded {
-    Verb verb{};
-    Entity entity{};
-    Kind kind{};
-    int number = 0;
-    std::vector<Part> parts{};
-};
 
 struct Buffer {
     std::shared_ptr<Commands> commands;
@@ -48,8 +39,12 @@ public:
           verbs_(trial, commands_) {}
 
     void any() {
-        const std::size_t roll = dice_.below(20);
-        if (roll < 3) {
+        const std::size_t roll = dice_.below(trial_.setup.linked ? 36 : 20);
+        if (roll >= 33) {
+            copy();
+        } else if (roll >= 20) {
+            link(roll < 26 ? pick_hierarchy_call : roll < 28 ? pick_name_call : pick_pair_call);
+        } else if (roll < 3) {
             keep(spawn_one(trial_, dice_, commands_));
         } else if (roll < 4) {
             spawn_initialised();
@@ -95,8 +90,35 @@ private:
             return {entity, trial_.pick_route(dice_, dice_.one_in(2) ? entity : Entity{})};
         }
         const Recorded& earlier = dice_.one_in(2) ? list_.back() : dice_.among(list_);
-        return {earlier.entity,
-                pick_route(dice_, dice_.one_in(3) ? pick_kind(dice_) : earlier.kind)};
+        return {
+            earlier.entity,
+            pick_route(dice_, dice_.one_in(3) ? trial_.pick_kind_or_shared(dice_) : earlier.kind)};
+    }
+
+    Entity pick_for_link() {
+        return dice_.one_in(2) ? pick_target().first : trial_.pick_linked(dice_);
+    }
+
+    void link(decltype(pick_pair_call)* pick_call) {
+        const LinkCall picked = pick_call(trial_, dice_, [this] { return pick_for_link(); });
+        picked.record(commands_);
+        for (const Effect& effect : picked.effects) {
+            const Entity entity = effect.needs.empty() ? Entity{} : dice_.among(effect.needs);
+            list_.push_back({.verb = Verb::link, .entity = entity, .effect = effect});
+        }
+    }
+
+    void copy() {
+        const Entity heir = dice_.one_in(3) ? pick_for_link() : Entity{};
+        const Model& model = trial_.model;
+        const auto newest = model.newest.find(heir.index());
+        const bool alive_or_held = newest != model.newest.end() && newest->second == heir &&
+                                   !model.free_slots.contains(heir.index());
+        Copies copies = record_copies(trial_, dice_, commands_, alive_or_held ? heir : Entity{});
+        if (!copies.pieces.empty()) {
+            const Entity entity = dice_.among(copies.pieces).id;
+            list_.push_back({.verb = Verb::copy, .entity = entity, .copies = std::move(copies)});
+        }
     }
 
     void single() {
@@ -188,46 +210,6 @@ private:
     Verbs<Commands> verbs_;
 };
 
-// False if the command is skipped. Destruction is left to the caller.
-bool play(Model& model, const Recorded& command) {
-    const Entity entity = command.entity;
-    if (command.verb != Verb::spawn && command.verb != Verb::clear && !model.find(entity)) {
-        return false;
-    }
-    Value* const value = model.find(entity, command.kind);
-    switch (command.verb) {
-    case Verb::spawn:
-        model.spawn(entity, command.parts);
-        break;
-    case Verb::set:
-        model.set(entity, command.kind, command.number);
-        break;
-    case Verb::add:
-        model.add(entity, command.kind);
-        break;
-    case Verb::update:
-        value != nullptr ? model.assign(entity, command.kind, value->number + command.number)
-                         : model.set(entity, command.kind, command.number);
-        break;
-    case Verb::remove:
-        model.remove(entity, command.kind);
-        break;
-    case Verb::enable:
-    case Verb::disable:
-        if (value == nullptr) {
-            return false;
-        }
-        value->enabled = command.verb == Verb::enable;
-        break;
-    case Verb::clear:
-        model.clear(command.kind);
-        break;
-    case Verb::destroy:
-        break;
-    }
-    return true;
-}
-
 void record_into(Trial& trial, Dice& dice, Buffer& buffer) {
     Recording recording(trial, dice, buffer);
     for (std::size_t left = 1 + dice.below(8); left > 0; --left) {
@@ -239,33 +221,37 @@ void record(Trial& trial, Dice& dice) {
     record_into(trial, dice, pick_buffer(trial, dice));
 }
 
+void forget(Trial& trial, Buffer& buffer) {
+    for (const Recorded& command : buffer.list) {
+        for (const Entity id : command.newcomers()) {
+            trial.model.release(id);
+        }
+    }
+    buffer.list.clear();
+}
+
+void discard(Trial& trial, Buffer& buffer) {
+    trial.note("  discard a buffer");
+    buffer.commands->discard();
+    forget(trial, buffer);
+}
+
 void apply(Trial& trial, Dice& dice) {
     Buffer& buffer = pick_buffer(trial, dice);
     if (dice.one_in(2)) {
         record_into(trial, dice, buffer);
     }
-    const ApplyReport report = buffer.commands->apply();
-
-    std::size_t skipped = 0;
-    for (const Recorded& command : buffer.list) {
-        skipped += play(trial.model, command) ? 0U : 1U;
+    Skipped expected;
+    ApplyReport report;
+    if (trial.foresee([&](Model& model) { expected = play(model, buffer.list, trial.model); },
+                      [&] { report = buffer.commands->apply(); })) {
+        buffer.list.clear();
+        REQUIRE(expected.or_more ? report.skipped >= expected.count
+                                 : report.skipped == expected.count,
+                report.skipped, expected.count);
+    } else if (!dice.one_in(3)) {
+        discard(trial, buffer);
     }
-    for (const Recorded& command : buffer.list) {
-        if (command.verb == Verb::destroy) {
-            trial.model.destroy(command.entity);
-        }
-    }
-    buffer.list.clear();
-    REQUIRE(report.skipped == skipped, report.skipped, skipped);
-}
-
-void forget(Trial& trial, Buffer& buffer) {
-    for (const Recorded& command : buffer.list) {
-        if (command.verb == Verb::spawn) {
-            trial.model.release(command.entity);
-        }
-    }
-    buffer.list.clear();
 }
 
 void drop(Trial& trial, Dice& dice) {
@@ -301,9 +287,7 @@ bool has_waiting_commands(Trial& trial) {
 void discard_commands(Trial& trial) {
     for (Buffer& buffer : trial.state<Buffers>()) {
         if (!buffer.list.empty()) {
-            trial.note("  discard a buffer");
-            buffer.commands->discard();
-            forget(trial, buffer);
+            discard(trial, buffer);
         }
     }
 }

@@ -16,7 +16,11 @@ auto with_layout(Kind kind, Use use) {
         return use(Type<Raw>{});
     case owning:
         return use(Type<Text>{});
+    case pointer:
+        return use(Type<Pointer>{});
     case label:
+    case is_a:
+    case has_slot:
         return use(Type<Flag>{});
     default:
         return with_type(kind, use);
@@ -39,25 +43,43 @@ constexpr Lifecycle text_lifecycle{
 } // namespace
 
 std::string to_string(Kind kind) {
-    constexpr PerKind<const char*> names{"Plain", "Text",     "Unique", "Aligned", "Large", "Flag",
-                                         "Mark",  "Disabled", "raw",    "owning",  "label"};
+    constexpr std::array names{"Plain",  "Text",    "Unique",   "Aligned", "Large",
+                               "Flag",   "Mark",    "Disabled", "Prefab",  "raw",
+                               "owning", "pointer", "label",    "IsA",     "HasSlot"};
     return names[kind];
 }
 
-ComponentId register_kind(World& world, Kind kind, Storage storage, bool transient) {
-    switch (kind) {
-    case raw:
-        return world.component({"raw", sizeof(Raw), alignof(Raw), storage, {}, transient});
-    case owning:
-        return world.component(
-            {"owning", sizeof(Text), alignof(Text), storage, text_lifecycle, transient});
-    case label:
-        return world.component({.name = "label", .storage = storage, .transient = transient});
-    default:
-        return with_type(kind, [&]<class T>(Type<T>) {
-            return world.component<T>({.storage = storage, .transient = transient});
-        });
+const std::string& registered_name(Kind kind) {
+    static const std::vector<std::string> names = [] {
+        World world;
+        std::vector<std::string> all;
+        for (std::uint8_t each = 0; each <= has_slot; ++each) {
+            all.emplace_back(world.info(register_kind(world, Kind{each})).name);
+        }
+        return all;
+    }();
+    return names[kind];
+}
+
+ComponentId register_kind(World& world, Kind kind, const ComponentOptions& options) {
+    if (kind >= is_a) {
+        return kind == is_a ? world.component<IsA>() : world.component<HasSlot>();
     }
+    if (is_typed(kind)) {
+        return with_type(kind, [&]<class T>(Type<T>) { return world.component<T>(options); });
+    }
+    const std::string name = to_string(kind);
+    ComponentInfo info{.name = name,
+                       .size = stride_of(kind),
+                       .alignment = with_layout(kind, []<class T>(Type<T>) { return alignof(T); }),
+                       .storage = options.storage,
+                       .lifecycle = kind == owning ? text_lifecycle : Lifecycle{},
+                       .transient = options.transient,
+                       .on_instantiate = options.on_instantiate};
+    if (kind == pointer) {
+        info.entity_fields.emplace_back(&Pointer::target);
+    }
+    return world.component(info);
 }
 
 std::size_t stride_of(Kind kind) {

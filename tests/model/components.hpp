@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -98,10 +99,32 @@ inline std::uint64_t varve_hash(const Unique& value) {
     return static_cast<std::uint64_t>(value.number());
 }
 
+/// Its number is the id that it holds, so that any number is a value.
+struct Pointer {
+    static constexpr int slots = 1 << 17;
+
+    static int number_for(Entity id) {
+        return static_cast<int>(id.generation() * slots + id.index());
+    }
+
+    static Entity id_for(int number) {
+        return Entity::from_bits(static_cast<std::uint64_t>(number / slots) << 32U |
+                                 static_cast<std::uint64_t>(number % slots));
+    }
+
+    explicit Pointer(int value) : target(id_for(value)) {}
+
+    [[nodiscard]] int number() const { return before == 0 ? number_for(target) : broken; }
+
+    std::uint64_t before = 0;
+    Entity target;
+};
+
 struct Flag {};
 struct Mark {};
 
-/// The last three are described at run time: plain bytes, a value with a lifecycle, and a tag.
+/// Those from `raw` to `label` are described at run time: plain bytes, a value with a lifecycle,
+/// one with an `Entity` field, and a tag. The last two are only ever relations.
 enum Kind : std::uint8_t {
     plain,
     text,
@@ -111,13 +134,21 @@ enum Kind : std::uint8_t {
     flag,
     mark,
     disabled,
+    prefab,
     raw,
     owning,
+    pointer,
     label,
+    is_a,
+    has_slot,
 };
 
-inline constexpr std::array all_kinds{plain, text,     unique, aligned, large, flag,
-                                      mark,  disabled, raw,    owning,  label};
+inline constexpr std::array all_kinds{plain,    text,   unique, aligned, large,   flag, mark,
+                                      disabled, prefab, raw,    owning,  pointer, label};
+
+/// The kinds that serve as relations too. Only prefabs make pairs of the last two.
+inline constexpr std::array all_relations{flag, text, plain, pointer, label, is_a, has_slot};
+inline constexpr std::span own_relations = std::span(all_relations).first<5>();
 
 template <class T>
 using PerKind = std::array<T, all_kinds.size()>;
@@ -127,7 +158,7 @@ constexpr bool is_typed(Kind kind) {
 }
 
 constexpr bool is_tag(Kind kind) {
-    return kind == flag || kind == mark || kind == disabled || kind == label;
+    return kind == flag || kind == mark || kind == disabled || kind == prefab || kind >= label;
 }
 
 template <class T>
@@ -151,8 +182,10 @@ auto with_type(Kind kind, Use use) {
         return use(Type<Flag>{});
     case mark:
         return use(Type<Mark>{});
-    default:
+    case disabled:
         return use(Type<Disabled>{});
+    default:
+        return use(Type<Prefab>{});
     }
 }
 
@@ -175,7 +208,21 @@ T make([[maybe_unused]] int number) {
 }
 
 std::string to_string(Kind kind);
-ComponentId register_kind(World& world, Kind kind, Storage storage, bool transient = false);
+const std::string& registered_name(Kind kind);
+ComponentId register_kind(World& world, Kind kind, const ComponentOptions& options = {});
+
+/// A source is a world or a snapshot. The id is null if it has not met the component.
+template <class Source>
+ComponentId find_id(const Source& source, Kind kind) {
+    if (kind >= is_a) {
+        return kind == is_a ? source.template find_component<IsA>()
+                            : source.template find_component<HasSlot>();
+    }
+    if (!is_typed(kind)) {
+        return source.find_component(to_string(kind));
+    }
+    return with_type(kind, [&]<class T>(Type<T>) { return source.template find_component<T>(); });
+}
 
 /// The distance between values in a column: 0 for a tag.
 std::size_t stride_of(Kind kind);

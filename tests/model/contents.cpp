@@ -1,6 +1,7 @@
 // Compares everything that can be read by id with the model.
 #include <algorithm>
 
+#include "model/matching.hpp"
 #include "model/operation.hpp"
 
 namespace varve::model {
@@ -32,8 +33,14 @@ void compare_being(Trial& trial, Being& being) {
     for (const Kind kind : all_kinds) {
         const Reading reading = read(trial, being.id, kind);
         std::optional<Value>& value = being.values[kind];
+        if (kind == trial.setup.rules.shared) {
+            REQUIRE(trial.world.owns(being.id, trial.id(kind)) == value.has_value(), being.id);
+        }
         if (!value) {
-            REQUIRE(reading == Reading{}, being.id, kind);
+            const Being* const base =
+                being.targets.empty() ? nullptr : owner(trial.model, being, kind);
+            REQUIRE(reading == (base != nullptr ? read(trial, base->id, kind) : Reading{}),
+                    being.id, kind);
             continue;
         }
         REQUIRE(reading.has && reading.value != nullptr, being.id, kind);

@@ -22,7 +22,7 @@ public:
     int number() { return 1 + static_cast<int>(below(1000)); }
 
     template <class Range>
-    auto& among(Range& range) {
+    auto& among(Range&& range) {
         return range[below(std::size(range))];
     }
 

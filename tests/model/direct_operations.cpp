@@ -20,7 +20,7 @@ Target pick_owned(Trial& trial, Dice& dice) {
 
 Target pick_any(Trial& trial, Dice& dice) {
     const Entity entity = trial.pick_id(dice);
-    const Route route = pick_route(dice, pick_kind(dice));
+    const Route route = pick_route(dice, trial.pick_kind_or_shared(dice));
     trial.note(" ", entity, route);
     return {entity, route};
 }
@@ -48,10 +48,11 @@ void spawn_copy(Trial& trial, Dice& dice) {
 }
 
 void destroy(Trial& trial, Dice& dice) {
-    const Entity entity = trial.pick_id(dice);
+    const Entity entity = trial.setup.linked ? trial.pick_linked(dice) : trial.pick_id(dice);
     trial.note(" ", entity);
-    const bool destroyed = trial.world.destroy(entity);
-    REQUIRE(destroyed == trial.model.destroy(entity));
+    bool alive = false;
+    trial.foresee([&](Model& model) { alive = model.destroy({&entity, 1}) != 0; },
+                  [&] { REQUIRE(trial.world.destroy(entity) == alive); });
 }
 
 void set(Trial& trial, Dice& dice) {
@@ -114,7 +115,7 @@ void get_mut(Trial& trial, Dice& dice) {
     if (attempt(trial.model.error_without(at.entity, kind), call)) {
         const int number = dice.number();
         write_number(kind, value, number);
-        trial.model.assign(at.entity, kind, number);
+        trial.model.write(at.entity, kind, number);
     } else {
         REQUIRE(trial.world.try_get_mut(at.entity, trial.id(kind)) == nullptr);
     }

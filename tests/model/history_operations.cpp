@@ -36,7 +36,8 @@ Model as_saved(Model model) {
     model.resources[unique].reset();
     for (auto& [slot, id] : model.newest) {
         if (!model.beings.contains(slot) && model.free_slots.insert(slot).second) {
-            id = {}; // A buffer holds it, so it may be issued again.
+            // A buffer holds it, so it will be issued again.
+            id = Entity::from_bits(id.bits() - (std::uint64_t{1} << 32U));
         }
     }
     return model;
@@ -151,7 +152,8 @@ std::vector<Entity> play(Trial& trial, std::uint64_t seed) {
     const auto start = static_cast<std::ptrdiff_t>(trial.transcript.size());
     Dice dice(seed);
     for (std::size_t left = 1 + dice.below(8); left > 0; --left) {
-        if (const Operation& operation = pick_operation(dice); operation.replay == Replay::alike) {
+        if (const Operation& operation = pick_operation(trial.setup, dice);
+            operation.replay == Replay::alike) {
             trial.note(" then", operation.name);
             operation.run(trial, dice);
         }
@@ -194,7 +196,7 @@ World unlike_world(const Setup& setup, Dice& dice) {
     std::array kinds = all_kinds;
     dice.shuffle(kinds);
     for (const Kind kind : kinds) {
-        register_kind(world, kind, setup.storage[kind], setup.is_transient(kind));
+        setup.introduce(world, kind);
     }
     world.spawn(Plain{1}, Text(2));
     return world;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/kept_query.hpp"
+#include "model/matching.hpp"
 #include "model/operation.hpp"
 #include "model/spawning.hpp"
 #include "model/verbs.hpp"
@@ -11,7 +12,7 @@ namespace varve::model {
 namespace {
 
 void try_any_operation(Trial& trial, Dice& dice) {
-    const Operation& operation = pick_operation(dice);
+    const Operation& operation = pick_operation(trial.setup, dice);
     if (operation.in_loop == InLoop::not_tried) {
         return;
     }
@@ -49,7 +50,7 @@ void change_a_newcomer(Trial& trial, Dice& dice) {
     if (dice.one_in(3)) {
         trial.note("  destroy", newcomer.id);
         REQUIRE(trial.world.destroy(newcomer.id));
-        trial.model.destroy(newcomer.id);
+        trial.model.destroy({&newcomer.id, 1});
     }
 }
 
@@ -57,17 +58,21 @@ void change_a_newcomer(Trial& trial, Dice& dice) {
 void change_what_is_not_walked(Trial& trial, Dice& dice, const std::vector<Condition>& terms) {
     const Entity entity = trial.pick_live(dice);
     const Kind kind = pick_kind(dice);
-    if (kind == disabled || std::ranges::count(terms, kind, &Condition::kind) != 0) {
+    if (kind == disabled || kind == prefab ||
+        std::ranges::count(terms, kind, &Condition::kind) != 0) {
         return;
     }
     const auto sparse = [&](Kind which) {
         return trial.setup.storage[which] == Storage::sparse || trial.setup.is_transient(which);
     };
     const bool in_another_table = std::ranges::any_of(terms, [&](const Condition& term) {
-        return term.use <= Use::write && !sparse(term.kind) &&
+        return term.use <= Use::write && !sparse(term.kind) && !borrows(trial.model.rules, term) &&
                trial.model.find(entity, term.kind) == nullptr;
     });
-    if (sparse(kind) || in_another_table) {
+    const bool lends_values = std::ranges::any_of(terms, [&](const Condition& term) {
+        return borrows(trial.model.rules, term) && trial.model.find(entity, term.kind) != nullptr;
+    });
+    if (sparse(kind) || (in_another_table && !lends_values)) {
         add_or_remove(trial, dice, entity, kind);
     }
 }

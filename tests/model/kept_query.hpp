@@ -15,7 +15,9 @@ struct KeptQuery {
     Tick since = 0;
     bool sorted = false;
     bool grouped = false;
+    bool parents_first = false;
 
+    [[nodiscard]] bool is_ordered() const { return sorted || grouped || parents_first; }
     [[nodiscard]] bool tracks() const;
     /// Whether the first term can be looked up, sorted and grouped by.
     [[nodiscard]] bool leads_with_value() const;

@@ -5,19 +5,14 @@
 
 #include <varve/validate.hpp>
 
+#include "model/link_contents.hpp"
+#include "model/link_differences.hpp"
+#include "model/matching.hpp"
+
 namespace varve::model {
 namespace {
 
 using Change = Difference::Kind;
-
-// A source is a world or a snapshot. The id is null if it has not met the component.
-template <class Source>
-ComponentId find_id(const Source& source, Kind kind) {
-    if (!is_typed(kind)) {
-        return source.find_component(to_string(kind));
-    }
-    return with_type(kind, [&]<class T>(Type<T>) { return source.template find_component<T>(); });
-}
 
 template <class Source>
 std::vector<Entity> list_rows(Source& source) {
@@ -25,6 +20,7 @@ std::vector<Entity> list_rows(Source& source) {
     const auto list = [&](Entity entity) { rows.push_back(entity); };
     source.each(list);
     source.template each<With<Disabled>>(list);
+    source.template each<With<Prefab>>(list);
     source.template each<With<Flag>, Without<Mark>>(list);
     source.template each<AnyOf<Mark, Large>>(list);
     source.each([&](Entity entity, const Plain& value) {
@@ -41,11 +37,13 @@ std::vector<Entity> list_rows(Source& source) {
 }
 
 template <class Source>
-void compare_being(const Source& source, const PerKind<ComponentId>& ids, const Being& being) {
+void compare_being(const Source& source, const PerKind<ComponentId>& ids, const Model& model,
+                   const Being& being) {
     REQUIRE(source.alive(being.id), being.id);
     std::size_t count = 0;
     for (const Kind kind : all_kinds) {
-        const std::optional<Value>& value = being.values[kind];
+        const Being* const holder = owner(model, being, kind);
+        const std::optional<Value>& value = (holder != nullptr ? *holder : being).values[kind];
         REQUIRE((ids[kind] && source.has(being.id, ids[kind])) == value.has_value(), being.id,
                 kind);
         if (value) {
@@ -53,7 +51,7 @@ void compare_being(const Source& source, const PerKind<ComponentId>& ids, const 
             const int number = read_number(kind, source.get(being.id, ids[kind]));
             REQUIRE(number == value->number, being.id, kind, "is", number, "and not",
                     value->number);
-            ++count;
+            count += holder == &being ? 1 : 0;
         }
     }
     REQUIRE(source.components(being.id).size() == count, being.id);
@@ -80,25 +78,14 @@ void compare_source(Source& source, const KeptSnapshot& kept) {
     }
     REQUIRE(source.size() == model.beings.size(), source.size(), model.beings.size());
     for (const auto& [slot, being] : model.beings) {
-        compare_being(source, ids, being);
+        compare_being(source, ids, model, being);
     }
     for (const Entity entity : model.dead) {
         REQUIRE(!source.alive(entity) && !source.template has<Plain>(entity), entity);
     }
+    compare_links(LinkViews(source), model);
     REQUIRE(list_rows(source) == kept.order);
     REQUIRE(state_hash(source) == kept.hash);
-}
-
-const std::string& name_of(Kind kind) {
-    static const PerKind<std::string> names = [] {
-        World world;
-        PerKind<std::string> all;
-        for (const Kind each : all_kinds) {
-            all[each] = world.info(register_kind(world, each, Storage::table)).name;
-        }
-        return all;
-    }();
-    return names[kind];
 }
 
 std::optional<Change> change_between(std::optional<int> was, std::optional<int> is) {
@@ -119,37 +106,33 @@ void list_differences(const Being& before, const Being& after, std::vector<Diffe
         const std::optional<Value>& was = before.values[kind];
         const std::optional<Value>& is = after.values[kind];
         if (const std::optional<Change> change = change_between(number(was), number(is))) {
-            list.push_back({before.id, name_of(kind), *change});
+            list.push_back({before.id, registered_name(kind), *change});
         }
         if (was && is && was->enabled != is->enabled) {
-            list.push_back(
-                {before.id, name_of(kind), is->enabled ? Change::enabled : Change::disabled});
+            list.push_back({before.id, registered_name(kind),
+                            is->enabled ? Change::enabled : Change::disabled});
         }
     }
 }
 
-const Being* counterpart(const Model& model, const Being& being) {
-    const auto found = model.beings.find(being.id.index());
-    return found != model.beings.end() && found->second.id == being.id ? &found->second : nullptr;
-}
-
 Diff expected_diff(const Model& before, const Model& after) {
     Diff expected;
+    expected.links = link_differences(before, after);
     for (const auto& [slot, being] : before.beings) {
-        if (const Being* const later = counterpart(after, being)) {
+        if (const Being* const later = after.find(being.id)) {
             list_differences(being, *later, expected.components);
         } else {
             expected.removed.push_back(being.id);
         }
     }
     for (const auto& [slot, being] : after.beings) {
-        if (counterpart(before, being) == nullptr) {
+        if (before.find(being.id) == nullptr) {
             expected.added.push_back(being.id);
         }
     }
     for (const Kind kind : all_kinds) {
         if (const auto change = change_between(before.resources[kind], after.resources[kind])) {
-            expected.resources.push_back({{}, name_of(kind), *change});
+            expected.resources.push_back({{}, registered_name(kind), *change});
         }
     }
     for (std::vector<Difference>* list : {&expected.components, &expected.resources}) {
@@ -179,7 +162,8 @@ void compare_copy(World& world, const KeptSnapshot& kept) {
 void compare_diff(const Diff& found, const KeptSnapshot& before, const KeptSnapshot& after) {
     const Diff expected = expected_diff(before.model, after.model);
     REQUIRE(found.added == expected.added && found.removed == expected.removed &&
-                found.components == expected.components && found.resources == expected.resources,
+                found.components == expected.components && found.links == expected.links &&
+                found.resources == expected.resources,
             "found\n", found, "and not\n", expected);
     REQUIRE(found.empty() == (before.hash == after.hash), found);
     if (expected.empty() && before.order != after.order) {

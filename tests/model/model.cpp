@@ -2,52 +2,35 @@
 
 #include <algorithm>
 
+#include "model/links.hpp"
+#include "model/matching.hpp"
 #include "model/require.hpp"
 
 namespace varve::model {
 namespace {
 
-bool satisfies(const Being& being, Condition term, std::span<const Condition> terms, Tick since) {
-    switch (term.use) {
-    case Use::read:
-    case Use::write:
-    case Use::with:
-        return being.shows(term.kind);
-    case Use::optional_read:
-    case Use::optional_write:
-        return true;
-    case Use::without:
-        return !being.shows(term.kind);
-    case Use::any_of:
-        return std::ranges::any_of(terms, [&](Condition other) {
-            return other.use == Use::any_of && other.clause == term.clause &&
-                   being.shows(other.kind);
-        });
-    case Use::present:
-        return being.values[term.kind].has_value();
-    case Use::changed:
-        return being.shows(term.kind) && being.values[term.kind]->changed > since;
-    case Use::added:
-        return being.shows(term.kind) && being.values[term.kind]->added > since;
+std::uint32_t lowest_free_slot(const Model& model) {
+    static const std::uint32_t first_slot = World().spawn().index();
+    return model.free_slots.empty() ? first_slot + static_cast<std::uint32_t>(model.newest.size())
+                                    : *model.free_slots.begin();
+}
+
+// The sources of the entity's pairs in the relations that treat its death so.
+std::vector<Entity> dependants(const Model& model, Entity target, OnTargetDestroyed policy) {
+    std::vector<Entity> found;
+    for (const Kind relation : own_relations) {
+        if (model.rules.options(relation).on_target_destroyed == policy) {
+            const std::vector<Entity> some = ends(model, target, relation, Way::sources);
+            found.insert(found.end(), some.begin(), some.end());
+        }
     }
-    return false;
+    return found;
 }
 
 } // namespace
 
-bool matches(const Being& being, std::span<const Condition> terms, Tick since) {
-    if (being.shows(disabled) && std::ranges::count(terms, disabled, &Condition::kind) == 0) {
-        return false;
-    }
-    return std::ranges::all_of(
-        terms, [&](Condition term) { return satisfies(being, term, terms, since); });
-}
-
 void Model::issue(Entity id) {
-    static const std::uint32_t first_slot = World().spawn().index();
-    const std::size_t lowest =
-        free_slots.empty() ? first_slot + newest.size() : *free_slots.begin();
-
+    const std::uint32_t lowest = lowest_free_slot(*this);
     REQUIRE(id.index() == lowest, "issued", id, "while the lowest free slot is", lowest);
 
     Entity& previous = newest[id.index()];
@@ -61,6 +44,13 @@ void Model::release(Entity id) {
     dead.push_back(id);
 }
 
+Entity Model::issue_next() {
+    const std::uint32_t slot = lowest_free_slot(*this);
+    const std::uint64_t generation = newest[slot].generation() + 1;
+    free_slots.erase(slot);
+    return newest[slot] = Entity::from_bits(generation << 32U | slot);
+}
+
 void Model::spawn(Entity id, std::span<const Part> parts) {
     beings[id.index()] = {id};
     for (const Part& part : parts) {
@@ -69,13 +59,37 @@ void Model::spawn(Entity id, std::span<const Part> parts) {
     }
 }
 
-bool Model::destroy(Entity id) {
-    if (find(id) == nullptr) {
-        return false;
+std::set<Entity> Model::doomed_with(std::span<const Entity> ids) const {
+    std::set<Entity> doomed;
+    for (std::vector<Entity> open(ids.begin(), ids.end()); !open.empty();) {
+        const Being* const being = find(open.back());
+        open.pop_back();
+        if (being != nullptr && doomed.insert(being->id).second) {
+            const auto sources = dependants(*this, being->id, OnTargetDestroyed::cascade);
+            open.insert(open.end(), sources.begin(), sources.end());
+            open.insert(open.end(), being->children.begin(), being->children.end());
+        }
     }
-    beings.erase(id.index());
-    release(id);
-    return true;
+    for (const Entity id : doomed) {
+        for (const Entity source : dependants(*this, id, OnTargetDestroyed::refuse)) {
+            if (!doomed.contains(source)) {
+                throw Refusal{Errc::still_targeted};
+            }
+        }
+    }
+    return doomed;
+}
+
+std::size_t Model::destroy(std::span<const Entity> ids) {
+    const std::set<Entity> doomed = doomed_with(ids);
+    for (const Entity id : doomed) {
+        unlink(*this, id);
+    }
+    for (const Entity id : doomed) {
+        beings.erase(id.index());
+        release(id);
+    }
+    return doomed.size();
 }
 
 void Model::set(Entity id, Kind kind, int number) {
@@ -86,8 +100,14 @@ void Model::set(Entity id, Kind kind, int number) {
 void Model::add(Entity id, Kind kind) {
     std::optional<Value>& value = find(id)->values[kind];
     if (!value) {
+        const Being* const base = owner(*this, *find(id), kind);
         ++now;
-        value = {.added = now, .changed = now};
+        value = {.number = base != nullptr ? base->values[kind]->number : 0,
+                 .added = now,
+                 .changed = now};
+        if (kind == prefab) {
+            pass_prefab_tag(*this, id);
+        }
     }
     value->enabled = true;
 }
@@ -96,6 +116,12 @@ void Model::assign(Entity id, Kind kind, int number) {
     Value& value = *find(id, kind);
     value.number = is_tag(kind) ? 0 : number;
     value.changed = ++now;
+    value.unannounced = false;
+}
+
+void Model::write(Entity id, Kind kind, int number) {
+    assign(id, kind, number);
+    find(id, kind)->unannounced = true;
 }
 
 bool Model::remove(Entity id, Kind kind) {
@@ -115,6 +141,10 @@ std::size_t Model::clear(Kind kind) {
 }
 
 Being* Model::find(Entity id) {
+    return const_cast<Being*>(std::as_const(*this).find(id));
+}
+
+const Being* Model::find(Entity id) const {
     const auto found = beings.find(id.index());
     return found != beings.end() && found->second.id == id ? &found->second : nullptr;
 }
@@ -122,6 +152,18 @@ Being* Model::find(Entity id) {
 Value* Model::find(Entity id, Kind kind) {
     Being* const being = find(id);
     return being != nullptr && being->values[kind] ? &*being->values[kind] : nullptr;
+}
+
+Being& Model::at(Entity id) {
+    return const_cast<Being&>(std::as_const(*this).at(id));
+}
+
+const Being& Model::at(Entity id) const {
+    const Being* const being = find(id);
+    if (being == nullptr) {
+        throw Refusal{Errc::dead_entity};
+    }
+    return *being;
 }
 
 std::optional<Errc> Model::error_without(Entity id) {

@@ -9,9 +9,23 @@ namespace varve::model {
 namespace {
 
 // Each operation as often as its weight, by name so that the order of linking does not matter.
-std::vector<Operation>& lottery() {
-    static std::vector<Operation> operations;
-    return operations;
+using Lottery = std::vector<Operation>;
+
+struct Lotteries {
+    Lottery unlinked;
+    Lottery linked;
+};
+
+Lotteries& lotteries() {
+    static Lotteries both;
+    return both;
+}
+
+void enter(Lottery& lottery, std::initializer_list<Operation> operations) {
+    for (const Operation& operation : operations) {
+        const auto place = std::ranges::upper_bound(lottery, operation.name, {}, &Operation::name);
+        lottery.insert(place, operation.weight, operation);
+    }
 }
 
 std::vector<void (*)(Trial&)>& comparisons() {
@@ -22,19 +36,20 @@ std::vector<void (*)(Trial&)>& comparisons() {
 } // namespace
 
 Operations::Operations(std::initializer_list<Operation> operations) {
-    for (const Operation& operation : operations) {
-        const auto place =
-            std::ranges::upper_bound(lottery(), operation.name, {}, &Operation::name);
-        lottery().insert(place, operation.weight, operation);
-    }
+    enter(lotteries().unlinked, operations);
+    enter(lotteries().linked, operations);
+}
+
+LinkOperations::LinkOperations(std::initializer_list<Operation> operations) {
+    enter(lotteries().linked, operations);
 }
 
 Comparison::Comparison(void (*check)(Trial&)) {
     comparisons().push_back(check);
 }
 
-const Operation& pick_operation(Dice& dice) {
-    return dice.among(lottery());
+const Operation& pick_operation(const Setup& setup, Dice& dice) {
+    return dice.among(setup.linked ? lotteries().linked : lotteries().unlinked);
 }
 
 void compare(Trial& trial) {

@@ -38,12 +38,17 @@ struct Operations {
     Operations(std::initializer_list<Operation> operations);
 };
 
+/// Those that only a case with `Setup::linked` tries.
+struct LinkOperations {
+    LinkOperations(std::initializer_list<Operation> operations);
+};
+
 /// A check that must leave the world's observable state alone.
 struct Comparison {
     explicit Comparison(void (*check)(Trial&));
 };
 
-const Operation& pick_operation(Dice& dice);
+const Operation& pick_operation(const Setup& setup, Dice& dice);
 
 /// Validates the world and runs every comparison.
 void compare(Trial& trial);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "model/kept_query.hpp"
+#include "model/matching.hpp"
 #include "model/operation.hpp"
 
 namespace varve::model {
@@ -23,9 +24,16 @@ void order(Trial& trial, Dice& dice) {
         kept.query->sort();
         kept.sorted = true;
     } else {
-        kept.query->group();
-        kept.grouped = true;
+        const auto error = kept.parents_first ? std::optional(Errc::invalid_query) : std::nullopt;
+        kept.grouped = attempt(error, [&] { kept.query->group(); });
     }
+}
+
+void put_parents_first(Trial& trial, Dice& dice) {
+    KeptQuery& kept = pick_query(trial, dice);
+    const auto error = kept.grouped ? std::optional(Errc::invalid_query) : std::nullopt;
+    kept.parents_first = attempt(error, [&] { kept.query->put_parents_first(); });
+    run_query(trial, dice, kept);
 }
 
 void run(Trial& trial, Dice& dice) {
@@ -40,8 +48,7 @@ void look_up(Trial& trial, Dice& dice) {
     const KeptQuery& kept = pick_query(trial, dice);
     const std::vector<Condition>& terms = kept.query->terms;
     for (const Entity entity : trial.pick_batch(dice)) {
-        const Being* const being = trial.model.find(entity);
-        const bool expected = being != nullptr && matches(*being, terms, 0);
+        const bool expected = matches(trial.model, entity, terms);
         REQUIRE(kept.query->contains(entity) == expected, entity);
         if (kept.leads_with_value()) {
             const void* const value = trial.world.try_get(entity, trial.id(terms.front().kind));
@@ -56,7 +63,7 @@ void compare_counts(Trial& trial) {
             continue;
         }
         const auto expected = std::ranges::count_if(trial.model.beings, [&](const auto& entry) {
-            return matches(entry.second, kept.query->terms, kept.since);
+            return matches(trial.model, entry.second, kept.query->terms, kept.since);
         });
         const std::size_t counted = kept.query->count({});
         REQUIRE(std::cmp_equal(counted, expected), "counted", counted, "and not", expected);
@@ -68,6 +75,10 @@ const Operations operations{
     {"order a query", 3, InLoop::not_tried, order, Replay::differs},
     {"run a query", 22, InLoop::succeeds, run, Replay::differs},
     {"look up through a query", 2, InLoop::succeeds, look_up, Replay::differs},
+};
+
+const LinkOperations link_operations{
+    {"put parents first", 6, InLoop::not_tried, put_parents_first, Replay::differs},
 };
 
 const Comparison comparison(compare_counts);

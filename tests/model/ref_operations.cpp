@@ -38,7 +38,7 @@ void write_through_ref(Trial& trial, Dice& dice) {
     if (value != nullptr) {
         const int number = dice.number();
         write_number(ref.kind, value, number);
-        trial.model.assign(ref.entity, ref.kind, number);
+        trial.model.write(ref.entity, ref.kind, number);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -29,6 +30,12 @@ std::string words(const Args&... args) {
         using std::to_string;
         if constexpr (std::is_convertible_v<Arg, std::string_view>) {
             text += arg;
+        } else if constexpr (requires { arg.begin(); }) {
+            text += '[';
+            for (std::size_t i = 0; i < arg.size() && i < 12; ++i) {
+                text += to_string(arg[i]) + ' ';
+            }
+            text += "] of " + to_string(arg.size());
         } else {
             text += to_string(arg);
         }

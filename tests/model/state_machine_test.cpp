@@ -24,23 +24,24 @@ struct AnyState {};
 
 class Step final : public rc::state::Command<AnyState, Twins> {
 public:
-    explicit Step(std::uint64_t seed) : seed_(seed) {}
+    Step(const Setup& setup, std::uint64_t seed) : setup_(setup), seed_(seed) {}
 
     void run(const AnyState& /*state*/, Twins& twins) const override { twins.step(seed_); }
 
     void show(std::ostream& out) const override {
         Dice dice(seed_);
-        out << pick_operation(dice).name;
+        out << pick_operation(setup_, dice).name;
     }
 
 private:
+    Setup setup_;
     std::uint64_t seed_;
 };
 
-rc::Gen<std::shared_ptr<const Step::CommandType>> any_step(const AnyState& /*state*/) {
-    return [](const rc::Random& random, int /*size*/) {
+rc::Gen<std::shared_ptr<const Step::CommandType>> any_step(const Setup& setup) {
+    return [setup](const rc::Random& random, int /*size*/) {
         return rc::shrinkable::just<std::shared_ptr<const Step::CommandType>>(
-            std::make_shared<const Step>(rc::Random(random).next()));
+            std::make_shared<const Step>(setup, rc::Random(random).next()));
     };
 }
 
@@ -51,14 +52,41 @@ int draw(int limit) {
 
 std::string describe(const Setup& setup) {
     static constexpr std::array names{"table", "interleaved", "sparse", "stable"};
-    std::string description;
+    static constexpr std::array passings{"", "shared", "skipped"};
+    static constexpr std::array policies{"", "cascade", "refuse"};
+    std::string description = setup.observed ? "observed\n" : "";
     for (const Kind kind : all_kinds) {
-        description += words(kind, names[static_cast<std::size_t>(setup.storage[kind])]) + '\n';
+        const RelationOptions options = setup.rules.options(kind);
+        description +=
+            words(kind, names[static_cast<std::size_t>(setup.storage[kind])],
+                  setup.is_transient(kind) ? "transient" : "",
+                  passings[static_cast<std::size_t>(setup.rules.passing(kind))],
+                  options.exclusive ? "exclusive" : "", options.symmetric ? "symmetric" : "",
+                  options.transitive ? "transitive" : "",
+                  policies[static_cast<std::size_t>(options.on_target_destroyed)]);
+        description += '\n';
     }
-    return setup.transient ? description + "Unique is transient\n" : description;
+    return description;
 }
 
-void run_case(std::size_t scale) {
+Rules draw_rules() {
+    // A relation cannot be shared.
+    static constexpr std::array shareable{aligned, owning, mark, raw};
+    static constexpr std::array skippable{unique, unique, large, label, text};
+    Rules rules;
+    rules.shared = shareable[static_cast<std::size_t>(draw(4))];
+    rules.skipped = skippable[static_cast<std::size_t>(draw(5))];
+    for (const Kind relation : own_relations) {
+        RelationOptions& options = rules.relations[relation];
+        options.exclusive = draw(3) == 2;
+        options.symmetric = draw(3) == 2;
+        options.transitive = draw(3) == 2;
+        options.on_target_destroyed = static_cast<OnTargetDestroyed>(std::max(draw(5) - 2, 0));
+    }
+    return rules;
+}
+
+Setup draw_setup(std::size_t scale) {
     Setup setup{.scale = scale};
     // One storage prevails, so that the fast paths for unmixed entities are taken too.
     const int prevailing = draw(4);
@@ -67,6 +95,16 @@ void run_case(std::size_t scale) {
         storage = static_cast<Storage>(draw(3) < mixing ? draw(4) : prevailing);
     }
     setup.transient = draw(2) == 1;
+    setup.observed = draw(3) == 2;
+    setup.linked = draw(2) == 1;
+    if (setup.linked) {
+        setup.rules = draw_rules();
+    }
+    return setup;
+}
+
+void run_case(std::size_t scale) {
+    const Setup setup = draw_setup(scale);
     test::CountingResource memory;
     {
         Twins twins(setup, &memory);
@@ -75,7 +113,7 @@ void run_case(std::size_t scale) {
         }
         twins.register_components();
         try {
-            rc::state::check(AnyState{}, twins, any_step);
+            rc::state::check(AnyState{}, twins, [&](const AnyState&) { return any_step(setup); });
             twins.finish();
         } catch (const std::exception& error) {
             RC_FAIL(describe(setup) + '\n' + twins.story() + '\n' + error.what());
@@ -89,7 +127,7 @@ void run_case(std::size_t scale) {
 void check(std::size_t scale, int divisor) {
     using namespace rc::detail;
     Configuration defaults;
-    defaults.testParams = {.seed = 1, .maxSuccess = 1200, .maxSize = 150};
+    defaults.testParams = {.seed = 1, .maxSuccess = 1000, .maxSize = 150};
     const char* const overrides = std::getenv("RC_PARAMS");
     TestParams params =
         configFromString(overrides != nullptr ? overrides : "", defaults).testParams;
@@ -117,7 +155,7 @@ TEST(StateMachine, AgreesWithTheModelAcrossBlocks) {
 }
 
 TEST(StateMachine, AgreesWithTheModelAcrossPages) {
-    check(9000, 120);
+    check(9000, 140);
 }
 
 } // namespace

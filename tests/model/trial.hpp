@@ -3,6 +3,7 @@
 #include <any>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -22,8 +23,18 @@ struct Setup {
     std::size_t scale = 0;
     /// Whether `Unique` is left out of history. If not, a value of it prevents snapshots.
     bool transient = false;
+    /// Whether the operations that make links are tried. The rest of the cases keep to the paths of
+    /// a world that has none.
+    bool linked = false;
+    /// Whether one of the worlds has observers.
+    bool observed = false;
+    Rules rules{};
 
     [[nodiscard]] bool is_transient(Kind kind) const { return transient && kind == unique; }
+    [[nodiscard]] bool has_default_options(Kind kind) const;
+
+    /// Registers the component, and defines it as a relation, with its options.
+    ComponentId introduce(World& world, Kind kind) const;
 };
 
 /// A component, and whether a call names it by id or by type.
@@ -59,21 +70,31 @@ public:
     void issue(std::span<const Entity> ids);
     void transcribe(std::uint64_t hash) { transcript.push_back(Entity::from_bits(hash)); }
 
+    /// Makes `change` to the model and `call` to the world, which must throw and keep its hash if
+    /// the model refuses. True if they went ahead.
+    bool foresee(const std::function<void(Model&)>& change, const std::function<void()>& call);
+
     /// Null if there is none.
     Entity pick_live(Dice& dice);
     /// Usually alive, but also stale, null, made up or held by a command buffer.
     Entity pick_id(Dice& dice);
+    /// As `pick_id`, but mostly one of a few entities or their neighbours, so that links meet.
+    Entity pick_linked(Dice& dice);
+    /// A few of those, or a batch.
+    std::vector<Entity> pick_linked_batch(Dice& dice);
     /// Live ids, scattered or in runs, in any order and sometimes repeated.
     std::vector<Entity> pick_live_batch(Dice& dice);
     /// The same, with some ids that are not alive.
     std::vector<Entity> pick_batch(Dice& dice);
     std::size_t pick_size(Dice& dice) const;
+    /// As `pick_kind`, with a bias for the one that prefabs share.
+    Kind pick_kind_or_shared(Dice& dice) const;
     /// Usually a component that the entity has.
     Route pick_route(Dice& dice, Entity owner);
 
 private:
     std::map<std::type_index, std::any> states_;
-    PerKind<ComponentId> ids_{};
+    std::array<ComponentId, has_slot + 1> ids_{};
 
 public:
     const Setup setup;
@@ -89,6 +110,7 @@ public:
 };
 
 Kind pick_kind(Dice& dice);
+Kind pick_relation(Dice& dice);
 Route pick_route(Dice& dice, Kind kind);
 
 /// Keeps a batch of large values small.

@@ -3,6 +3,7 @@
 #include <varve/history.hpp>
 
 #include "model/any_query.hpp"
+#include "model/mirrors.hpp"
 
 namespace varve::model {
 
@@ -20,7 +21,7 @@ void Twins::register_unused_components() {
 void Twins::register_components() {
     for (std::size_t i = 0; i < all_kinds.size(); ++i) {
         watched_.id(all_kinds[all_kinds.size() - 1 - i]);
-        if (quiet_.setup.storage[i] != Storage::table || quiet_.setup.is_transient(all_kinds[i])) {
+        if (!quiet_.setup.has_default_options(all_kinds[i])) {
             quiet_.id(all_kinds[i]);
         }
     }
@@ -30,7 +31,7 @@ void Twins::step(std::uint64_t seed) {
     for (Trial* trial : {&watched_, &quiet_}) {
         current_ = trial;
         Dice dice(seed);
-        const Operation& operation = pick_operation(dice);
+        const Operation& operation = pick_operation(trial->setup, dice);
         trial->note(operation.name);
         operation.run(*trial, dice);
     }
@@ -47,13 +48,16 @@ void Twins::finish() {
         current_ = trial;
         trial->note("finish");
         compare(*trial);
-        trial->transcript = usual_order(*trial, {{disabled, Use::optional_read}});
+        trial->transcript =
+            usual_order(*trial, {{disabled, Use::optional_read}, {prefab, Use::optional_read}});
         for (const Kind kind : all_kinds) {
             const std::vector<Entity> rows = usual_order(*trial, {{kind, Use::present}});
             trial->transcript.insert(trial->transcript.end(), rows.begin(), rows.end());
         }
     }
     compare_transcripts();
+    current_ = &watched_;
+    end_world_under_mirrors(watched_);
 }
 
 const std::string& Twins::story() const {
@@ -61,9 +65,12 @@ const std::string& Twins::story() const {
 }
 
 void Twins::disturb(Dice& dice) {
+    if (watched_.setup.observed) {
+        change_mirrors(watched_, dice);
+    }
     if (dice.one_in(4)) {
         watched_.note("(an extra query)");
-        usual_order(watched_, pick_terms(dice));
+        usual_order(watched_, pick_terms(watched_, dice));
     } else if (dice.one_in(8)) {
         watched_.world.component({.name = words("unused", extra_components_++),
                                   .size = 4,

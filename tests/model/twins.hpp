@@ -9,8 +9,9 @@ namespace varve::model {
 
 /// Two worlds that get the same operations, and must give the same ids and order.
 ///
-/// One is compared with its model after every step and also gets reads, queries and registrations
-/// of its own. The other is left alone, so that it shows what those would have hidden or caused.
+/// One is compared with its model after every step and also gets reads, queries, observers and
+/// registrations of its own. The other is left alone, so that it shows what those would have hidden
+/// or caused.
 class Twins {
 public:
     /// The memory resource, or null for the built-in allocator, is for the watched world.

@@ -28,12 +28,21 @@ struct Field<Optional<T>> {
     }
 };
 
+template <class T>
+struct Field<FromParent<T>> : Field<Optional<T>> {};
+
 template <class Filter>
 constexpr bool tracks = false;
 template <class T>
 constexpr bool tracks<Changed<T>> = true;
 template <class T>
 constexpr bool tracks<Added<T>> = true;
+
+// A callback's parameters cannot say this.
+template <class Term>
+constexpr bool looks_up = false;
+template <class T>
+constexpr bool looks_up<FromParent<T>> = true;
 
 template <class Fields, class... Filters>
 class Typed;
@@ -48,11 +57,11 @@ public:
     explicit Typed(World& world) : world_(world), query_(world.query<Ts..., Filters...>()) {}
 
     [[nodiscard]] bool offers(Style style) const override {
-        return style != Style::uncached || cacheless;
+        return style != Style::uncached || (cacheless && !(looks_up<Ts> || ...));
     }
 
     void run(Style style, const Window& window, const Visit& visit) override {
-        const auto query = narrowed(query_, window);
+        const auto query = within(window);
         const auto row = [&](Entity entity, typename Field<Ts>::Argument... values) {
             visit_or_throw(visit, entity, Values{Field<Ts>::address(values)...});
         };
@@ -74,7 +83,7 @@ public:
                     break;
                 }
             }
-        } else if constexpr (cacheless) {
+        } else if constexpr (cacheless && !(looks_up<Ts> || ...)) {
             world_.each<Filters...>(row);
         }
     }
@@ -83,7 +92,7 @@ public:
         if constexpr (cacheless) {
             REQUIRE((world_.count<Ts..., Filters...>()) == query_.count());
         }
-        return narrowed(query_, window).count();
+        return within(window).count();
     }
 
     [[nodiscard]] bool contains(Entity entity) const override { return query_.contains(entity); }
@@ -103,7 +112,19 @@ public:
             [](const First& value) { return group_key(value.number()); });
     }
 
+    void put_parents_first() override { query_.parents_first(); }
+
 private:
+    [[nodiscard]] Query<Ts..., Filters...> within(const Window& window) const {
+        if (!window.related) {
+            return narrowed(query_, window);
+        }
+        const Entity target = window.related->target;
+        return narrowed(window.related->kind == flag ? query_.template related_to<Flag>(target)
+                                                     : query_.template related_to<Text>(target),
+                        window);
+    }
+
     World& world_;
     Query<Ts..., Filters...> query_;
 };
@@ -120,7 +141,7 @@ std::shared_ptr<AnyQuery> typed(World& world, std::vector<Condition> terms) {
 std::shared_ptr<AnyQuery> pick_typed_query(Trial& trial, Dice& dice) {
     using enum Use;
     World& world = trial.world;
-    switch (dice.below(7)) {
+    switch (dice.below(trial.setup.linked ? 11 : 7)) {
     case 0:
         return typed<Data<Plain>>(world, {{plain, write}});
     case 1:
@@ -144,9 +165,17 @@ std::shared_ptr<AnyQuery> pick_typed_query(Trial& trial, Dice& dice) {
         return typed<Data<const Plain>, Disabled>(world, {{plain, read}, {disabled, with}});
     case 5:
         return typed<Data<Plain>, Changed<Plain>>(world, {{plain, write}, {plain, changed}});
-    default:
+    case 6:
         return typed<Data<const Text, Optional<Plain>>, Added<Text>>(
             world, {{text, read}, {plain, optional_write}, {text, added}});
+    case 7:
+    case 8:
+        return typed<Data<Plain, FromParent<const Plain>>>(world,
+                                                           {{plain, write}, {plain, from_parent}});
+    default:
+        return typed<Data<const Plain, Optional<const Aligned>>, Related<Flag>,
+                     Without<Related<Text>>>(
+            world, {{plain, read}, {aligned, optional_read}, {flag, related}, {text, unrelated}});
     }
 }
 
