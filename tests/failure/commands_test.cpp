@@ -1,5 +1,5 @@
 // What only a buffer does: callbacks, and many verbs in one step.
-#include "failure/sweep.hpp"
+#include "failure/links.hpp"
 
 namespace varve::failure {
 namespace {
@@ -29,6 +29,29 @@ void record_a_bit_of_everything(Scene& scene) {
     commands.set(scene.ids[3], Plain{6});
     commands.set(scene.ids[4], Unseen(7));
     commands.destroy(scene.ids[5]);
+}
+
+// Later commands undo earlier ones, so a rollback has to take them in order.
+void record_every_link(Scene& scene) {
+    Commands& commands = scene.commands;
+    const std::vector<Entity>& ids = scene.ids;
+    const Entity newcomer = commands.spawn(Common(1));
+    commands.attach(newcomer, ids[2]);
+    commands.attach_before(commands.instantiate(scene.prefab), ids[3]);
+    commands.detach(ids[4]);
+    commands.attach(ids[0], ids[4]);
+    commands.destroy(ids[5]);
+    commands.set_name(newcomer, "entity 5");
+    commands.set_name(ids[1], "renamed");
+    commands.remove_name(ids[1]);
+    commands.set_pair(ids[6], ids[1], Owes(2));
+    commands.remove_targets<Owes>(ids[6]);
+    commands.set_pair(ids[6], newcomer, Owes(3));
+    commands.add_pair<Weds>(ids[9], ids[10]);
+    commands.add_pair<Needs>(ids[14], ids[5]);
+    commands.disable_subtree(ids[2]);
+    commands.set(ids[3], Partial(4));
+    commands.emit(newcomer, Absent(5));
 }
 
 TEST(AFailureChangesNothing, InMakingABuffer) {
@@ -74,6 +97,19 @@ TEST(AFailureChangesNothing, InAnApplyWhoseBufferIsThenDropped) {
     sweep({.prepare = record_a_bit_of_everything, .call = apply, .finish = [](Scene& scene) {
                scene.commands.discard();
            }});
+}
+
+TEST(AFailureChangesNothing, InApplyingManyLinksAtOnce) {
+    for (const bool observed : {false, true}) {
+        const auto record = [observed](Scene& scene) {
+            add_links(scene);
+            if (observed) {
+                watch(scene);
+            }
+            record_every_link(scene);
+        };
+        sweep({.prepare = record, .call = apply, .scale = Scale::mixed});
+    }
 }
 
 TEST(AFailureChangesNothing, InDroppingABuffer) {

@@ -1,7 +1,7 @@
 // Snapshots, restores, forks and hashes.
 #include <varve/history.hpp>
 
-#include "failure/sweep.hpp"
+#include "failure/links.hpp"
 
 namespace varve::failure {
 namespace {
@@ -38,8 +38,33 @@ void save_and_move_on(Scene& scene) {
     move_on(scene);
 }
 
+// Adds and frees nodes, names, pairs and a relation.
+void relink(Scene& scene) {
+    World& world = scene.world;
+    world.destroy(scene.ids[2]);
+    world.hierarchy().attach(scene.ids[1], scene.ids[14]);
+    world.names().set(scene.ids[3], "renamed");
+    world.relations().set(scene.ids[6], scene.ids[7], Owes(1));
+    world.relations().clear<Weds>();
+    world.relations().add<Unseen>(scene.ids[0], scene.ids[1]);
+    world.prefabs().instantiate(scene.prefab);
+    world.shrink();
+}
+
+void save_and_relink(Scene& scene) {
+    add_links(scene);
+    save(scene);
+    (void)state_hash(scene.world);
+    relink(scene);
+}
+
 void restore_saved(Scene& scene) {
     restore(scene.world, scene.saved);
+}
+
+void fork_saved(Scene& scene) {
+    const World other = fork(scene.saved, {.memory = &scene.memory});
+    EXPECT_EQ(state_hash(other), state_hash(scene.saved));
 }
 
 void hash_world(Scene& scene) {
@@ -80,13 +105,7 @@ TEST(AFailureChangesNothing, InRestoringADiscardedFuture) {
 }
 
 TEST(AFailureChangesNothing, InFork) {
-    sweep({.prepare = save,
-           .call =
-               [](Scene& scene) {
-                   const World other = fork(scene.saved, {.memory = &scene.memory});
-                   EXPECT_EQ(state_hash(other), state_hash(scene.saved));
-               },
-           .scale = Scale::rows});
+    sweep({.prepare = save, .call = fork_saved, .scale = Scale::rows});
 }
 
 TEST(AFailureChangesNothing, InTheFirstHash) {
@@ -95,6 +114,29 @@ TEST(AFailureChangesNothing, InTheFirstHash) {
 
 TEST(AFailureChangesNothing, InALaterHash) {
     sweep({.prepare = save_and_move_on, .call = hash_world, .finish = keep_hashes});
+}
+
+TEST(AFailureChangesNothing, InASnapshotOrHashOfLinks) {
+    for (const auto prepare : {add_links, save_and_relink}) {
+        sweep({prepare, save, keep_saved_hash, Scale::one});
+        sweep({prepare, hash_world, keep_hashes, Scale::one});
+    }
+}
+
+TEST(AFailureChangesNothing, InRestoringLinks) {
+    sweep({save_and_relink, restore_saved, keep_hashes, Scale::one});
+    sweep({save_and_relink, fork_saved, keep_hashes, Scale::one});
+}
+
+TEST(AFailureChangesNothing, InRestoringLinksThatTheWorldHasLost) {
+    const auto prepare = [](Scene& scene) {
+        const Snapshot unlinked = snapshot(scene.world);
+        add_links(scene);
+        save(scene);
+        restore(scene.world, unlinked);
+        scene.world.shrink();
+    };
+    sweep({prepare, restore_saved, keep_hashes, Scale::one});
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "failure/links.hpp"
+
 namespace varve::failure {
 namespace {
 
@@ -105,6 +107,8 @@ Observation Scene::observe() {
                                    number_of(world.try_resource<Unseen>()),
                                    number_of(world.try_resource(described))},
                      .results = results_,
+                     .links = owes ? list_links(world) : std::vector<std::uint64_t>(),
+                     .told = told,
                      .buffer_empty = commands.empty()};
 
     const ComponentId plain = world.component<Plain>();

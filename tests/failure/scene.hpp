@@ -60,6 +60,8 @@ struct Observation {
     std::vector<std::uint64_t> query_rows;
     std::vector<int> resources;
     std::vector<std::uint64_t> results;
+    std::vector<std::uint64_t> links;
+    std::vector<std::string> told;
     bool buffer_empty = false;
 
     bool operator==(const Observation&) const = default;
@@ -79,6 +81,9 @@ public:
     void keep(Entity entity) { results_.push_back(entity.bits()); }
     void keep(const std::vector<Entity>& entities);
 
+    /// What observers were told. They are told of the world's end too.
+    std::vector<std::string> told;
+
     FailingResource memory;
     World world{{.memory = &memory}};
     Commands commands{world};
@@ -96,6 +101,12 @@ public:
     std::vector<Entity> spawned;   ///< Room for a batch, as long as `scattered`.
     Entity with_partial;
     Entity without_partial;
+
+    // Null until the steps of links.hpp make them.
+    ComponentId owes;
+    Entity prefab;
+    Entity variant;
+    Entity instance;
 
     // As long as `scattered`.
     std::vector<Common> commons;

@@ -9,6 +9,13 @@ constexpr std::size_t more_than_a_page = 4200;
 
 std::vector<Layout> layouts(Scale scale) {
     using enum Storage;
+    if (scale == Scale::one) {
+        return {{{table, sparse, stable, interleaved}, 16, true}};
+    }
+    if (scale == Scale::mixed) {
+        return {{{table, sparse, stable, interleaved}, 16, true},
+                {{stable, interleaved, sparse, table}, 16, false}};
+    }
     std::vector<Layout> all;
     for (const Storage storage : {table, interleaved, sparse, stable}) {
         // Sixteen entities fill the first pages of their two tables, so one more needs another.
@@ -33,6 +40,8 @@ void expect_scene(Scene& scene, const Observation& expected, const char* when) {
     EXPECT_EQ(seen.query_rows, expected.query_rows) << when;
     EXPECT_EQ(seen.resources, expected.resources) << when;
     EXPECT_EQ(seen.results, expected.results) << when;
+    EXPECT_EQ(seen.links, expected.links) << when;
+    EXPECT_EQ(seen.told, expected.told) << when;
     EXPECT_EQ(seen.buffer_empty, expected.buffer_empty) << when;
 }
 

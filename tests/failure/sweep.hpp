@@ -10,6 +10,8 @@ namespace varve::failure {
 using Step = std::function<void(Scene&)>;
 
 enum class Scale : std::uint8_t {
+    one,    ///< One scene of a few rows, for calls that touch no component.
+    mixed,  ///< Two, each of which has every storage.
     rows,   ///< Scenes of a few rows, for calls that copy every value.
     blocks, ///< Those, and scenes of a few blocks.
     pages,  ///< Those, and one of more than a page.
