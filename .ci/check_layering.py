@@ -16,7 +16,8 @@ LAYERS = [
     ["query"],
     ["observer"],
     ["world"],
-    ["history", "schedule", "concurrent"],
+    ["history"],
+    ["schedule", "concurrent"],
 ]
 RANKS = {layer: rank for rank, layers in enumerate(LAYERS) for layer in layers}
 

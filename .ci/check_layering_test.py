@@ -13,7 +13,7 @@ HEADERS = {
     "src/base/pages.hpp": "#include <thread>",
     "src/storage/table.hpp": '#include "base/pages.hpp"\n#include <varve/entity.hpp>',
     "src/query/match.hpp": '#include "storage/table.hpp"',
-    "src/history/image.hpp": "",
+    "src/schedule/crew.hpp": "",
 }
 
 
@@ -40,8 +40,8 @@ class Layering(unittest.TestCase):
             )
 
     def test_refuses_an_include_between_layers_of_one_rank(self) -> None:
-        problems = problems_with("src/schedule/tick.cpp", '#include "history/image.hpp"')
-        self.assertIn("src/history is not below src/schedule", problems)
+        problems = problems_with("src/concurrent/pin.cpp", '#include "schedule/crew.hpp"')
+        self.assertIn("src/schedule is not below src/concurrent", problems)
 
     def test_refuses_the_world_from_below(self) -> None:
         problems = problems_with("src/query/match.cpp", "#include <varve/world.hpp>")

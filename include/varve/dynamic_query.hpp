@@ -76,7 +76,7 @@ public:
         return *this;
     }
 
-    DynamicQuery parents_first() const { // NOLINT(modernize-use-nodiscard): as in Query.
+    DynamicQuery parents_first() const {
         core_.order_by_depth();
         return *this;
     }
@@ -98,6 +98,7 @@ public:
 
 private:
     friend class World;
+    friend struct detail::QueryAccess;
 
     explicit DynamicQuery(detail::QueryCore core) noexcept : core_(std::move(core)) {}
 

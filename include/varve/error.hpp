@@ -22,11 +22,14 @@ enum class Errc : std::uint8_t {
     pending_commands,  ///< A restore while a command buffer is not empty.
     missing_tick,      ///< A `History` does not hold the tick, or could hold none.
     corrupt,           ///< `validate` found a broken invariant.
-    cycle,             ///< An entity would be its own ancestor, or its own base.
-    duplicate_name,    ///< Two siblings would have the same name.
-    invalid_name,      ///< An entity's name is empty or is not UTF-8.
+    cycle, ///< An entity would be its own ancestor, or its own base, or systems each come first.
+    duplicate_name,    ///< Two siblings, systems or phases would have the same name.
+    invalid_name,      ///< A name is empty, or an entity's is not UTF-8.
     invalid_link,      ///< An entity is not the child, sibling or prefab that the call needs.
     still_targeted,    ///< A relation refuses to let its target be destroyed.
+    invalid_system,    ///< An unknown system or phase, or a system that cannot run as asked.
+    undeclared_access, ///< A system has used something of the world that it did not declare.
+    io,                ///< A file could not be read or written.
 };
 
 /// Thrown on misuse, in every build type. The call that throws has changed nothing.

@@ -43,6 +43,9 @@ inline constexpr std::size_t inherited_bases = 4096;
 /// `related_to` calls on one query.
 inline constexpr std::size_t query_targets = 4;
 
+/// Threads of one schedule.
+inline constexpr std::size_t threads = 1024;
+
 // The last three stop observers that trigger each other without end. What they did stays done.
 
 /// Observers that are running at once, each triggered by a direct call from the one before.

@@ -117,7 +117,7 @@ public:
 
     /// From now on, visits matches by rising depth in the hierarchy, as if grouped by that. No row
     /// moves, and the order is kept until rows or links change. Throws after `group_by`.
-    Query parents_first() const { // NOLINT(modernize-use-nodiscard): it also changes this query.
+    Query parents_first() const {
         core_.order_by_depth();
         return *this;
     }
@@ -146,6 +146,7 @@ public:
 
 private:
     friend class World;
+    friend struct detail::QueryAccess;
 
     explicit Query(detail::QueryCore core) noexcept : core_(std::move(core)) {}
 

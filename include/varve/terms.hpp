@@ -35,8 +35,17 @@ template <class T>
 struct Added {};
 
 /// Passes a pointer to the `T` of the nearest ancestor that has it enabled, or null. `T` is const.
+///
+/// Where terms are read from a signature, a parameter of this type stands for that pointer.
 template <class T>
-struct FromParent {};
+struct FromParent {
+    FromParent(T* found) noexcept : value(found) {}
+
+    operator T*() const noexcept { return value; }
+    T* operator->() const noexcept { return value; }
+
+    T* value;
+};
 
 /// Needs at least one target in the relation `R`, or none inside `Without`. For one target, see
 /// `Query::related_to`.

@@ -31,6 +31,7 @@
 namespace varve {
 
 class Handle;
+class Tracer;
 
 namespace detail {
 struct WorldAccess;
@@ -543,6 +544,10 @@ public:
     void shrink();
 
     [[nodiscard]] MemoryReport memory() const;
+
+    /// The tracer, which may be null, hears of systems, observers and the playback of commands. It
+    /// must stay alive until it is replaced. Throws during a change or a tick.
+    void set_tracer(Tracer* tracer);
 
     /// `Loop::scalar` if the options asked for it or the CPU has no other. Unoptimised code has
     /// only the scalar loop, whatever this says.

@@ -34,10 +34,10 @@ template <class T>
 class [[nodiscard]] Scoped {
 public:
     Scoped(T& variable, T value) noexcept
-        : variable_(variable), before_(std::exchange(variable, value)) {}
+        : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
     Scoped(const Scoped&) = delete;
     Scoped& operator=(const Scoped&) = delete;
-    ~Scoped() { variable_ = before_; }
+    ~Scoped() { variable_ = std::move(before_); }
 
 private:
     T& variable_;

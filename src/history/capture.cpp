@@ -5,6 +5,7 @@
 
 #include "base/scope.hpp"
 #include "history/tracker.hpp"
+#include "world/change_cursors.hpp"
 
 namespace varve::detail {
 namespace {
@@ -172,6 +173,7 @@ Snapshot snapshot(const World& world) {
     if (!tracker.archive) {
         tracker.archive = detail::Archive::create(state.allocator);
     }
+    list_unseen_rows(state);
     tracker.collect();
     return detail::SnapshotAccess::wrap(detail::Capture(tracker).run());
 }

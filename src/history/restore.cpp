@@ -14,6 +14,7 @@
 #include "history/tracker.hpp"
 #include "history/type_matching.hpp"
 #include "history/value_plan.hpp"
+#include "world/change_cursors.hpp"
 #include "world/edits.hpp"
 #include "world/reaction.hpp"
 
@@ -325,6 +326,10 @@ namespace varve {
 void restore(World& world, const Snapshot& snapshot) {
     detail::WorldState& state = detail::WorldAccess::state(world);
     detail::check_at_rest(state, "restore a snapshot");
+    if (state.ticking) {
+        detail::fail(Errc::reentered, "cannot restore a snapshot during a tick, which it would "
+                                      "rewind under the systems. Do it between ticks.");
+    }
     bool pending = false;
     state.tethers.for_each(
         [&](const detail::Tethered& object) { pending = pending || object.pending(); });
@@ -334,6 +339,8 @@ void restore(World& world, const Snapshot& snapshot) {
                      "would lose their meaning. Apply or discard it first.");
     }
     detail::put_back(state, snapshot);
+    ++state.restores;
+    stamp_unseen_rows(state);
     detail::notify_restored(state);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/trace.hpp"
 #include "query/pair_terms.hpp"
 
 namespace varve::detail {
@@ -36,6 +37,15 @@ Word matches(const QueryHost& host, const Plan& plan, Entity entity, std::span<c
         }
     }
     return verdict.finish();
+}
+
+std::string_view subject_of(const Listener& listener) noexcept {
+    if (!listener.plan.terms.empty()) {
+        return listener.plan.terms.front().component->type.name;
+    }
+    return listener.component != nullptr ? listener.component->type.name
+           : listener.event != nullptr   ? listener.event->name
+                                         : "restore";
 }
 
 void* field_of(QueryHost& host, const PlanTerm& term, Entity entity) noexcept {
@@ -207,6 +217,8 @@ void Agenda::deliver(Notice notice, Commands& commands) const {
     if (listener.dropped) {
         return;
     }
+    const Traced traced(host_.tracer, Zone::observer,
+                        host_.tracer != nullptr ? subject_of(listener) : "");
     if (listener.trigger <= Trigger::remove) {
         call(host_.read(*listener.component, notice.entity));
     } else if (listener.trigger <= Trigger::pair_remove) {

@@ -8,6 +8,7 @@
 #include "query/host.hpp"
 #include "query/query_state.hpp"
 #include "query/walker.hpp"
+#include "storage/permit.hpp"
 
 namespace varve::detail {
 namespace {
@@ -19,6 +20,27 @@ QueryState& state_of(const Tether& tether) {
              "destroyed. Make a new one with world.query.");
     }
     return static_cast<QueryState&>(*tether.get());
+}
+
+void check_terms(const Store& store, std::span<const TermSpec> terms) {
+    for (const TermSpec& spec : terms) {
+        const PlanTerm term{.use = spec.use};
+        if (term.is_field()) {
+            check_access(store, *spec.type, Realm::components, term.writes());
+        }
+    }
+}
+
+// For a query that a running system has captured or made. Counting reads no values.
+VARVE_INLINE void check_captured(const QueryState& query, bool reads_values) {
+    if (query.host.guarded && !query.is_declared && thread_permit() != nullptr) [[unlikely]] {
+        if (!query.cursors().empty()) {
+            fail_guarded(query.host, "use a captured query with Changed or Added", {});
+        }
+        if (reads_values || query.groups) {
+            check_terms(query.host, query.specs());
+        }
+    }
 }
 
 Runs& start(Walker& walker, Delivery delivery) {
@@ -79,6 +101,9 @@ void finish(Runs& runs) {
 }
 
 Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms) {
+    if (host_of(world).guarded) [[unlikely]] {
+        check_terms(host_of(world), terms);
+    }
     return start(host_of(world).walkers.open(terms), Delivery::fastest);
 }
 
@@ -91,12 +116,18 @@ QueryCore::QueryCore(const Lookup& world, std::span<const TermSpec> terms)
 
 Runs& QueryCore::open(Delivery delivery) const {
     QueryState& query = state_of(state_);
+    check_captured(query, true);
     return start(query.host.walkers.open(query, window_, !window_.partial), delivery);
 }
 
 std::size_t QueryCore::count() const {
     QueryState& query = state_of(state_);
+    check_captured(query, false);
     return count_and_close(query.host.walkers.open(query, window_, false));
+}
+
+QueryState& QueryCore::state() const {
+    return state_of(state_);
 }
 
 std::size_t QueryCore::field_count() const {
@@ -115,6 +146,9 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
     const Plan& plan = query.current_plan();
     const Component* const component = host.registry.find(type);
     const bool writing = use == Use::write;
+    if (!query.is_declared) {
+        check_access(host, type, Realm::components, writing);
+    }
     // The typed query has checked this at compile time.
     if (type.described != nullptr && !has_field(plan, component, [=](const PlanTerm& term) {
             return !writing || term.writes();
@@ -236,6 +270,7 @@ void QueryCore::check_grouped() const {
 Runs& QueryCore::open_groups() const {
     check_grouped();
     QueryState& query = state_of(state_);
+    check_captured(query, true);
     Walker& walker = query.host.walkers.open(query, window_, !window_.partial);
     OnExit undo([&walker] { walker.host.walkers.close(walker); });
     walker.start_groups();

@@ -99,12 +99,41 @@ TableSource QueryState::refresh_tables() {
     return {&tables_, &columns_, tables_.size()};
 }
 
-void QueryState::begin_tracking() {
-    if (plan_.impossible) {
-        return;
+// A tracked query must still run, to move its cursors on.
+bool QueryState::surely_matches_nothing() const noexcept {
+    if (plan_epoch_.load(std::memory_order_acquire) != host.plan_epoch || plan_.tracked) {
+        return false;
     }
+    const auto is_empty_set = [](const PlanTerm& term) {
+        return term.set() != nullptr && term.is_required() && term.set()->table.size() == 0;
+    };
+    return plan_.impossible ||
+           (candidates_ != nullptr && candidates_seen_ == candidates_->size() &&
+            std::ranges::all_of(tables_, [](const Table* table) { return table->size() == 0; })) ||
+           (plan_.filtered && std::ranges::any_of(plan_.terms, is_empty_set));
+}
+
+void QueryState::watch() {
+    if (current_plan().tracked) {
+        add_watches();
+    }
+}
+
+// Moving the clock on makes a write by id before the run count as new, whatever ran in between.
+void QueryState::resume(std::size_t spec, Tick cursor) {
+    cursors_[spec] = cursor;
+    for (const PlanTerm& term : current_plan().terms) {
+        if (term.writes() && term.component != nullptr && term.component->watched) {
+            term.component->clock += 2;
+        }
+    }
+}
+
+// A query that cannot match yet watches too, so that what it later sees does not depend on when its
+// other types were registered.
+void QueryState::add_watches() {
     for (const PlanTerm& term : plan_.terms) {
-        if (term.is_tracked() &&
+        if (term.is_tracked() && term.component != nullptr &&
             std::ranges::find(watches_, term.spec, &Watch::spec) == watches_.end()) {
             host.add_marks(*term.component);
             host.pages.add_stamps(*term.component, term.event());
@@ -112,6 +141,10 @@ void QueryState::begin_tracking() {
             ++term.component->watchers[term.event()];
         }
     }
+}
+
+void QueryState::begin_tracking() {
+    add_watches();
     // The run's own writes get the tick between those before it and those after.
     for (Watch& watch : watches_) {
         watch.component->clock += 2;

@@ -32,6 +32,12 @@ public:
     // Takes the host's mutex if the plan is out of date.
     [[nodiscard]] const Plan& current_plan();
 
+    // For a system, which has the query to itself. The first takes no lock and may err towards
+    // false.
+    [[nodiscard]] bool surely_matches_nothing() const noexcept;
+    void watch();
+    void resume(std::size_t spec, Tick cursor);
+
     // The rest need the host's mutex.
 
     [[nodiscard]] const Plan& refresh_plan();
@@ -56,6 +62,7 @@ public:
     Listing listing;
     std::atomic<bool> by_depth{false};
     std::uint32_t running = 0;
+    bool is_declared = false; // It is a system's parameter, so what it uses needs no check.
 
 private:
     struct Watch {
@@ -64,6 +71,8 @@ private:
         std::uint8_t spec = 0;
         Tick run_tick = 0; // Zero between runs.
     };
+
+    void add_watches();
 
     Vector<TermSpec> specs_;
     std::size_t field_count_ = 0;

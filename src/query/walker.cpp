@@ -196,6 +196,19 @@ bool Walker::advance() noexcept {
     return !completed_;
 }
 
+void Walker::find_levels(std::vector<std::uint32_t>& ends) const {
+    ends.clear();
+    if (by_depth_ && borrows_listing_) {
+        ends.assign(listing_.level_ends.begin(), listing_.level_ends.end());
+        return;
+    }
+    for (std::size_t row = 1; by_depth_ && row <= collected_.size(); ++row) {
+        if (row == collected_.size() || sorter_.key_at(row) != sorter_.key_at(row - 1)) {
+            ends.push_back(narrow(row));
+        }
+    }
+}
+
 // Stamps follow the writes, so a Changed query run from the callback cannot consume them early.
 void Walker::stamp_written(std::uint32_t run, std::size_t rows) noexcept {
     if (size == 0 || !writes_watched()) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <varve/detail/walk.hpp>
 
@@ -37,6 +38,13 @@ public:
     bool next_group(Window& rows, std::int64_t& key) noexcept;
 
     bool advance() noexcept;
+
+    // For a Spread. A listed walker's runs lie one after another in arrays that stay.
+    [[nodiscard]] bool is_listed() const noexcept { return listed_; }
+    void leave_unfinished() noexcept { completed_ = false; }
+
+    // Where the rows of each depth end. Empty unless it goes by depth.
+    void find_levels(std::vector<std::uint32_t>& ends) const;
 
     // Stamps what was handed out of the current runs: `run` whole ones, and `rows` of the next.
     void stamp_written(std::uint32_t run, std::size_t rows) noexcept;

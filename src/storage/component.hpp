@@ -95,6 +95,7 @@ struct Component : ComponentAccess {
 
     // What a write is stamped with. Each run of a query that watches the component advances it.
     Tick clock = 1;
+    Tick stamped_since[event_count] = {}; // The clock when the present stamps were made.
     std::uint32_t watchers[event_count] = {};
 
     std::pmr::string name;

@@ -120,6 +120,7 @@ void PageStore::add_stamps(Component& component, Event event) {
         for_each_segment(component,
                          [&](Page& page, Segment& segment) { give_stamps(page, segment, event); });
         component.stamped[event] = true;
+        component.stamped_since[event] = component.clock;
         component.watched = component.stamped[changed_event];
     }
 }

@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/scope.hpp"
-#include "storage/store.hpp"
+#include "storage/permit.hpp"
 #include "type/description.hpp"
 
 namespace varve::detail {
@@ -77,7 +77,9 @@ Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) 
         fail(Errc::invalid_component, "cannot change the options of ", component->type.name,
              ": it is already registered. Call world.component before the type's first use.");
     }
-    if (type.described == nullptr && !types_.lists(type)) {
+    if (type.described == nullptr && !types_.lists(type) &&
+        (component == nullptr || !store_.guarded)) {
+        check_unguarded(store_, "register", type.name);
         reserve_type_slot();
         if (component == nullptr) {
             component = &create(type, wanted);
@@ -98,6 +100,7 @@ Component& Registry::add(const ComponentInfo& info) {
         }
         return *existing;
     }
+    check_unguarded(store_, "register", info.name);
     return create(type, options);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "storage/directory.hpp"
+#include "storage/permit.hpp"
 #include "storage/rows.hpp"
 
 namespace varve::detail {
@@ -85,10 +86,12 @@ const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
 }
 
 const void* Lookup::search_read(const TypeInfo& type, Entity entity) const {
+    check_access(*static_cast<const Store*>(this), type, Realm::components, false);
     return see(access(type), entity);
 }
 
 void* Lookup::search_write(const TypeInfo& type, Entity entity) {
+    check_access(*static_cast<const Store*>(this), type, Realm::components, true);
     return write(access(type), entity);
 }
 

@@ -4,6 +4,7 @@
 #include <memory_resource>
 
 #include <varve/detail/lookup.hpp>
+#include <varve/tracer.hpp>
 
 #include "base/allocator.hpp"
 #include "storage/entity_index.hpp"
@@ -69,6 +70,9 @@ struct Store : Lookup {
     PageStore pages;
     Registry registry;
     TableSet tables;
+
+    Tracer* tracer = nullptr;
+    bool guarded = false; // See permit.hpp.
 
     Table* untidy = nullptr; // The first of a list.
 

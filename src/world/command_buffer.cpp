@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/scope.hpp"
+#include "storage/permit.hpp"
 #include "type/description.hpp"
 
 namespace varve::detail {
@@ -78,10 +79,10 @@ std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
     if (is_private) {
         world.index.reserve(count);
     }
-    if (held_ == nullptr) {
-        held_ = world.allocator.commands.create<HeldIds>(world.allocator.commands);
+    if (id_source == nullptr) {
+        check_unguarded(world, "spawn through a captured Commands");
     }
-    Vector<Entity>& held = held_->ids;
+    Vector<Entity>& held = own_ids();
     const std::size_t start = held.size();
     make_room(held, start + count);
     // If the world runs out of ids part-way, it gets back the ones that this call took.
@@ -97,7 +98,7 @@ std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
         held.resize(start);
     });
     while (held.size() != start + count) {
-        held.push_back(world.index.hold());
+        held.push_back(world.guarded ? id_source->take() : world.index.hold());
     }
     undo.dismiss();
     return std::span(held).subspan(start);
@@ -110,6 +111,27 @@ void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
         issued += command.op == Op::spawn ? 1 : 0;
         command.entity = ids[issued - 1];
     }
+}
+
+void CommandBuffer::take_commands(CommandBuffer& other) {
+    reserve(other.commands.size());
+    if (!other.held_ids().empty()) {
+        Vector<Entity>& held = own_ids();
+        held.insert(held.end(), other.held_->ids.begin(), other.held_->ids.end());
+        other.held_->ids.clear();
+    }
+    commands.insert(commands.end(), other.commands.begin(), other.commands.end());
+    other.commands.clear();
+    has_links = has_links || other.has_links;
+    has_clears = has_clears || other.has_clears;
+    has_objects = has_objects || other.has_objects;
+}
+
+Vector<Entity>& CommandBuffer::own_ids() {
+    if (held_ == nullptr) {
+        held_ = world.allocator.commands.create<HeldIds>(world.allocator.commands);
+    }
+    return held_->ids;
 }
 
 void CommandBuffer::discard() noexcept {

@@ -53,6 +53,15 @@ inline LinkArguments& link_arguments(const Command& command) noexcept {
     return *static_cast<LinkArguments*>(command.value);
 }
 
+// Where the buffer of a system gets its ids while the world is guarded.
+class IdSource {
+public:
+    virtual Entity take() = 0;
+
+protected:
+    ~IdSource() = default;
+};
+
 // The recorded commands of one Commands object, with their values.
 //
 // Recording changes nothing in the world but the set of free ids, which is why threads can record
@@ -133,6 +142,10 @@ public:
     // Gives ids to the commands from `first` on, which are one spawn after another.
     void issue_ids(std::size_t first, std::span<Entity> ids);
 
+    // Moves the other's commands and ids to the end of this one. Their values stay in the other's
+    // memory, so it must not be finished before this one is.
+    void take_commands(CommandBuffer& other);
+
     // Empties the buffer. `discard` also kills its ids, which `finish` leaves to playback.
     void discard() noexcept;
     void finish() noexcept;
@@ -140,6 +153,7 @@ public:
     QueryHost& world;
     Vector<Command> commands;
     Arena values;
+    IdSource* id_source = nullptr;
     Blueprint blueprint;      // Working space.
     bool is_private = false;  // Its ids are shown to nobody unless it is applied.
     bool has_links = false;   // May be true without cause.
@@ -151,6 +165,7 @@ private:
     template <class T>
     [[nodiscard]] const T* keep(std::span<const T> items);
 
+    Vector<Entity>& own_ids();
     void grow(std::size_t extra);
     void* stage_object(const TypeInfo& type, const Source& source, std::size_t index);
     void truncate(std::size_t size) noexcept;

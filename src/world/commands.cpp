@@ -229,6 +229,7 @@ ApplyReport Commands::apply() {
 void Commands::discard() {
     if (detail::CommandBuffer* const log = recorder_.try_buffer()) {
         log->check_idle();
+        check_unguarded(log->world, "discard commands");
         log->discard();
     }
 }

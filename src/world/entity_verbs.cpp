@@ -189,6 +189,7 @@ VARVE_INLINE void take_off(WorldState& world, Entity entity, Component& componen
 
 VARVE_NOINLINE bool remove_observed(WorldState& world, Entity entity, Component& component,
                                     Location at) {
+    check_not_changing(world, "remove a component");
     with_observers(world, entity, {&component, presence_of(world, component, entity)},
                    [&](Reaction* reaction) { take_off(world, entity, component, at, reaction); });
     return true;
@@ -206,6 +207,7 @@ VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Compone
 VARVE_NOINLINE void toggle_with_checks(WorldState& world, Entity entity, const TypeInfo& type,
                                        Switch state) {
     const bool off = state == Switch::off;
+    check_unguarded(world, off ? "disable" : "enable", type.name);
     const ComponentAccess& access = world.access(type);
     const Location at = access.records->find(entity);
     const Cell cell = world.cell(access, at);
@@ -234,6 +236,11 @@ VARVE_NOINLINE void toggle_with_checks(WorldState& world, Entity entity, const T
 
 VARVE_NOINLINE void put_with_checks(WorldState& world, Entity entity, const TypeInfo& type,
                                     Source source, Put mode) {
+    check_unguarded(world,
+                    mode == Put::assign ? "assign"
+                    : mode == Put::add  ? "add"
+                                        : "set",
+                    type.name);
     const Location home = world.entities.find(entity);
     if (!home || (mode == Put::assign && !world.owns(type, entity))) [[unlikely]] {
         world.fail_missing(mode == Put::set   ? "set"
@@ -306,6 +313,10 @@ void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& sour
 
 bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
     WorldState& world = state_of(lookup);
+    const TypeSlot& slot = world.slot_for(type);
+    if (slot.type != &type) [[unlikely]] {
+        check_unguarded(world, "remove", type.name);
+    }
     const ComponentAccess& access = world.access(type);
     const Location at = access.records->find(entity);
     if (!at) {

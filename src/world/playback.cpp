@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/scope.hpp"
+#include "base/trace.hpp"
 #include "world/batches.hpp"
 #include "world/edits.hpp"
 
@@ -37,10 +38,12 @@ Playback::Playback(QueryHost& world) noexcept
 
 std::size_t Playback::apply(CommandBuffer& buffer) {
     buffer.check_idle();
+    check_unguarded(world_, "apply commands");
     if (buffer.commands.empty()) {
         return 0;
     }
     check_not_changing(world_, "apply commands");
+    const Traced traced(world_.tracer, Zone::commands, "commands");
     Reaction reaction(state_of(world_));
     std::size_t skipped = 0;
     {

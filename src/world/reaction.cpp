@@ -1,6 +1,7 @@
 #include "world/reaction.hpp"
 
 #include "base/fail.hpp"
+#include "base/trace.hpp"
 #include "world/state.hpp"
 
 namespace varve::detail {
@@ -91,6 +92,7 @@ VARVE_INLINE void follow_up_if_due(WorldState& world, std::exception_ptr& error)
 }
 
 void prepare_for_observers(WorldState& world) {
+    check_unguarded(world, "register an observer");
     Dispatch& dispatch = world.dispatch;
     if (dispatch.recording == nullptr) {
         for (std::optional<Commands>& buffer : dispatch.buffers) {
@@ -176,6 +178,7 @@ void report_set(WorldState& world, const Component& component, Entity entity, co
         const Calling calling(world, std::max(world.phase, Phase::building));
         for (std::size_t at = 0, count = listeners.size(); at != count; ++at) {
             if (const Listener& listener = *listeners[at]; !listener.dropped) {
+                const Traced traced(world.tracer, Zone::observer, component.type.name);
                 keep_first(error, exception_from([&] {
                                listener.call(listener.closure, entity, {}, value,
                                              *world.dispatch.recording);
@@ -225,6 +228,7 @@ Observer observe(Lookup& world, Trigger trigger, std::span<const TermSpec> terms
 
 void emit(Lookup& world, Entity entity, const TypeInfo& type, const void* payload) {
     WorldState& state = state_of(world);
+    check_unguarded(state, "emit", type.name);
     if (!state.entities.find(entity)) {
         fail_dead("emit", type.name, entity);
     }

@@ -195,6 +195,7 @@ std::size_t Relations::erase(const TypeInfo& type) {
 
 void* Relations::write(const TypeInfo& type, Entity source, Entity target) {
     const WorldState& world = state_of(*world_);
+    check_unguarded(world, "write a pair of", type.name);
     Relation* const relation = detail::find_relation(world, type);
     const std::uint32_t number =
         relation != nullptr

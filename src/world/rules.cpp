@@ -18,6 +18,7 @@ const char* what_is_walked(const Component& component) noexcept {
 
 void check_not_changing(const QueryHost& world, std::string_view verb) {
     if (world.changing()) {
+        check_unguarded(world, verb);
         fail(Errc::reentered, "cannot ", verb,
              " from a constructor, destructor, observer or callback that the world is running for "
              "another "

@@ -7,6 +7,7 @@
 #include <varve/detail/source.hpp>
 
 #include "query/host.hpp"
+#include "storage/permit.hpp"
 
 namespace varve::detail {
 

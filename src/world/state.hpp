@@ -55,6 +55,14 @@ struct WorldState : QueryHost {
         }
     }
 
+    template <class T>
+    T& resource_or_default() {
+        if (resources.read(type_info<T>) == nullptr) {
+            resources.set(type_info<T>, {});
+        }
+        return *static_cast<T*>(resources.write(type_info<T>));
+    }
+
     Resources resources{allocator};
     Spawner spawner{*this};
     Selection selection{*this};
@@ -66,6 +74,12 @@ struct WorldState : QueryHost {
     Dispatch dispatch;
     Playback playback{*this};
     Attachment* history = nullptr;
+    std::uint64_t restores = 0;
+
+    // What schedules share.
+    Vector<std::string_view> schedule_keys{&allocator.bookkeeping};
+    Vector<const void*> events_being_read{&allocator.bookkeeping};
+    bool ticking = false;
 };
 
 inline WorldState& state_of(const Lookup& world) noexcept {
@@ -80,6 +94,10 @@ struct WorldAccess {
     // Null if it has no world.
     static CommandBuffer* buffer(const Commands& commands) noexcept {
         return commands.recorder_.try_buffer();
+    }
+
+    static CommandBuffer& checked_buffer(const Commands& commands) {
+        return commands.recorder_.buffer();
     }
 
     static std::size_t size(const Commands& commands) noexcept {

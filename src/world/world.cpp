@@ -48,18 +48,25 @@ const TypeInfo& origin_of(const Lookup& world, ComponentId id) {
 }
 
 void set_resource(Lookup& world, const TypeInfo& type, const Source& source) {
+    check_access(state_of(world), type, Realm::resources, true);
+    if (state_of(world).guarded && state_of(world).resources.read(type) == nullptr) {
+        fail_guarded(state_of(world), "add the resource", type.name);
+    }
     state_of(world).resources.set(type, source);
 }
 
 const void* read_resource(const Lookup& world, const TypeInfo& type) {
+    check_access(state_of(world), type, Realm::resources, false);
     return state_of(world).resources.read(type);
 }
 
 void* write_resource(Lookup& world, const TypeInfo& type) {
+    check_access(state_of(world), type, Realm::resources, true);
     return state_of(world).resources.write(type);
 }
 
 bool remove_resource(Lookup& world, const TypeInfo& type) {
+    check_unguarded(state_of(world), "remove the resource", type.name);
     return state_of(world).resources.remove(type);
 }
 
@@ -101,10 +108,11 @@ void World::close() noexcept {
         return;
     }
     WorldState& world = state_of(*state_);
-    if (world.restricted()) {
-        detail::abort_with(Errc::iterating,
-                           "a world was destroyed during one of its own iterations or changes. "
-                           "End the loop, and destroy its iterators, first.");
+    if (world.restricted() || world.ticking) {
+        detail::abort_with(
+            Errc::iterating,
+            "a world was destroyed during one of its own iterations, changes or ticks. "
+            "End the loop, and destroy its iterators, first.");
     }
     notify_world_end(world);
     detail::dispose_owner(&world);
@@ -164,6 +172,15 @@ void World::shrink() {
 
 const detail::LinkSource& World::links() const noexcept {
     return state_of(*state_).links;
+}
+
+void World::set_tracer(Tracer* tracer) {
+    WorldState& world = state_of(*state_);
+    detail::check_not_changing(world, "set the tracer");
+    if (world.ticking) {
+        detail::fail(Errc::reentered, "cannot set the tracer during a tick. Do it afterwards.");
+    }
+    world.tracer = tracer;
 }
 
 Loop World::loop() const noexcept {

@@ -31,9 +31,14 @@ using ParametersOf = decltype(parameters_of(std::declval<std::decay_t<F>>()));
 template <class P>
 inline constexpr bool is_entity = std::is_same_v<std::remove_cvref_t<P>, Entity>;
 
+// A parameter such as Without<T>, which only narrows the rows.
+template <class P, class T = std::remove_cvref_t<P>>
+inline constexpr bool is_filter = is_term<T> && std::is_empty_v<T>;
+
 template <class... Ps>
 constexpr bool takes_no_copies(List<Ps...> /*parameters*/) noexcept {
-    return ((std::is_reference_v<Ps> || std::is_pointer_v<Ps> || is_entity<Ps>) && ...);
+    return ((std::is_reference_v<Ps> || std::is_pointer_v<Ps> || is_entity<Ps> || is_term<Ps>) &&
+            ...);
 }
 
 template <class F>
@@ -48,7 +53,8 @@ constexpr bool check_callback() noexcept {
 template <class P>
 using TermForParameter =
     std::conditional_t<std::is_pointer_v<P>, Optional<std::remove_pointer_t<P>>,
-                       Passed<std::remove_reference_t<P>>>;
+                       std::conditional_t<is_term<std::remove_cvref_t<P>>, std::remove_cvref_t<P>,
+                                          Passed<std::remove_reference_t<P>>>>;
 
 template <class... Ps>
 Concat<std::conditional_t<is_entity<Ps>, List<>, List<TermForParameter<Ps>>>...>

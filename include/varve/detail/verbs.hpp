@@ -106,7 +106,9 @@ VARVE_INLINE void set_value(Lookup& world, Entity entity, Value&& value) {
     if constexpr (!is_tag<T> && is_plain<T> && stores_without_fail<Value> && sizeof(T) <= 64) {
         // The argument may be in a row that is about to move.
         T kept(static_cast<Value&&>(value));
-        if (void* const cell = try_set(world, world.access(type), entity)) [[likely]] {
+        const TypeSlot& slot = world.slot_for(type);
+        if (void* const cell =
+                slot.type == &type ? try_set(world, *slot.component, entity) : nullptr) [[likely]] {
             ::new (cell) T(static_cast<T&&>(kept));
         } else {
             put(world, entity, type, {address_of(kept)}, Put::set);

@@ -13,7 +13,9 @@
 
 namespace varve::detail {
 
+class QueryState;
 struct Lookup;
+struct QueryAccess;
 
 // Runs of rows that are contiguous in every field. Run `i` has `counts[i]` rows, and with K
 // fields its columns start at `columns[i * K]`. An absent optional column is null.
@@ -116,6 +118,10 @@ public:
     [[nodiscard]] std::size_t count() const;
     [[nodiscard]] std::size_t field_count() const;
     [[nodiscard]] bool contains(Entity entity) const;
+
+    // Throws if there is no world.
+    [[nodiscard]] QueryState& state() const;
+    [[nodiscard]] const Window& window() const noexcept { return window_; }
 
     // Null unless the entity matches and has the component enabled. The component must be a
     // field, and a written one for `Use::write`.

@@ -1,0 +1,229 @@
+#include "schedule/system_data.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "query/query_state.hpp"
+#include "schedule/schedule_data.hpp"
+
+namespace varve::detail {
+namespace {
+
+using Kind = Request::Kind;
+
+// In periods. A float's 0.1 is a little over a tenth, and a second must still hold ten of them.
+constexpr double slack = 1e-4;
+
+bool takes(const Body& body, Kind kind) noexcept {
+    return std::ranges::count(body.requests, kind, &Request::kind) != 0;
+}
+
+// The lengths keep one system's keys from being the start of another's.
+std::string key_prefix(std::string_view schedule, std::string_view system) {
+    return text_of(schedule.size(), ":", schedule, system.size(), ":", system);
+}
+
+// A term that only filters reads nothing that a system can write.
+std::optional<Access> access_of(const TermSpec& spec) noexcept {
+    const PlanTerm term{.use = spec.use};
+    return term.is_field() || term.is_tracked()
+               ? std::optional(Access{spec.type, Realm::components, term.writes()})
+               : std::nullopt;
+}
+
+bool any_writes(std::span<const TermSpec> terms, const TypeInfo* type = nullptr) noexcept {
+    return std::ranges::any_of(terms, [type](const TermSpec& spec) {
+        return PlanTerm{.use = spec.use}.writes() &&
+               (type == nullptr || spec.type->hash == type->hash);
+    });
+}
+
+} // namespace
+
+SystemData::SystemData(ScheduleData& owner, std::string_view own_name, const Body& body,
+                       const QueryCore* query)
+    : records(takes(body, Kind::commands)),
+      sends(takes(body, Kind::write_events)),
+      reduces(takes(body, Kind::reduce)),
+      world(owner.world),
+      name(own_name),
+      call(owner.owner, body),
+      schedule(owner),
+      exclusive(takes(body, Kind::world)) {
+    if (query != nullptr) {
+        rows.emplace(*query);
+        field_count = query->field_count();
+    }
+    find_accesses();
+}
+
+void SystemData::find_accesses() {
+    std::vector<Access> found;
+    const auto add = [&found](const Access& access) {
+        const auto known = std::ranges::find_if(
+            found, [&](const Access& other) { return other.covers(*access.type, access.realm); });
+        if (known == found.end()) {
+            found.push_back(access);
+        } else {
+            known->writes = known->writes || access.writes;
+        }
+    };
+    const auto add_terms = [&](std::span<const TermSpec> terms) {
+        for (const TermSpec& spec : terms) {
+            if (const std::optional<Access> access = access_of(spec)) {
+                add(*access);
+            }
+            may_write_prefabs =
+                may_write_prefabs || (is_prefab_tag(*spec.type) && any_writes(terms));
+        }
+    };
+    const auto add_requests = [&](const Call& one) {
+        reads_all = reads_all || takes(one.body, Kind::const_world);
+        for (const Request& request : one.body.requests) {
+            add_terms(request.terms);
+            if (request.kind >= Kind::read_resource && request.kind != Kind::local) {
+                add({request.type,
+                     request.kind >= Kind::read_events ? Realm::events : Realm::resources,
+                     request.kind != Kind::read_resource && request.kind != Kind::read_events});
+            }
+        }
+    };
+    add_terms(rows ? rows->core.state().specs() : std::span<const TermSpec>());
+    add_requests(call);
+    std::ranges::for_each(conditions, add_requests);
+    for (const Access& access : declared) {
+        add(access);
+        may_write_prefabs =
+            may_write_prefabs || (access.writes && access.realm == Realm::components);
+    }
+    accesses = std::move(found);
+    permit = {&world, name, accesses, reads_all, parallel};
+    condition_permit = {&world, name, accesses, reads_all, false};
+}
+
+void SystemData::check_parallel(bool complete) const {
+    if (!parallel) {
+        return;
+    }
+    const auto refuse = [this](auto... reason) {
+        fail(Errc::invalid_system, "the system \"", name, "\" cannot be parallel: ", reason...);
+    };
+    if (!rows) {
+        refuse("it has no rows to split. Take components or an Entity as parameters.");
+    }
+    if (exclusive) {
+        refuse("it is exclusive. Take Commands& in place of World&.");
+    }
+    if (call.body.is_mutable) {
+        refuse("its callback may change its own captures. Gather results with a Reduce.");
+    }
+    const QueryState& query = rows->core.state();
+    const auto check_shared = [&](const Access& access) {
+        const std::string_view type = name_in(world, *access.type);
+        if (access.writes) {
+            refuse("all its threads could write the same ", type,
+                   ". Make that const, and use a Reduce, an EventWriter or Commands.");
+        }
+        if (access.realm == Realm::components && any_writes(query.specs(), access.type)) {
+            refuse("it writes ", type, ", and could read another row's by id while that is being ",
+                   "written. Keep a copy in another component, or split the system in two.");
+        }
+    };
+    std::ranges::for_each(declared, check_shared);
+    for (const Request& request : call.body.requests) {
+        if (request.kind == Kind::write_resource || request.kind == Kind::local) {
+            check_shared({request.type, Realm::resources, true});
+        }
+        for (const TermSpec& spec : request.terms) {
+            if (PlanTerm{.use = spec.use}.is_tracked()) {
+                refuse("its threads would share the changes of ", name_in(world, *spec.type),
+                       ". Put Changed and Added on its own rows.");
+            }
+            if (const std::optional<Access> access = access_of(spec)) {
+                check_shared(*access);
+            }
+        }
+    }
+    for (const TermSpec& spec : query.specs()) {
+        if (complete && spec.use == Use::from_parent && !query.by_depth &&
+            any_writes(query.specs(), spec.type)) {
+            refuse("it writes ", name_in(world, *spec.type),
+                   " and reads it from parents. Call parents_first.");
+        }
+    }
+}
+
+void SystemData::bind(ScheduleState& schedules, ClockState& clock, Time& tick_time) {
+    state = &entry_for(clock.systems, name);
+    Binder binder{world, schedules, *state, key_prefix(clock.key, name), state->locals.begin()};
+    Time& own_time = has_timer() ? time : tick_time;
+    call.bind(binder, own_time);
+    if (rows) {
+        rows->bind(binder);
+    }
+    for (Call& condition : conditions) {
+        condition.bind(binder, own_time);
+    }
+}
+
+void SystemData::unbind(std::string_view schedule_key) const {
+    const std::string prefix = key_prefix(schedule_key, name);
+    const auto is_own = [&prefix](const auto& entry) { return entry.key.starts_with(prefix); };
+    if (void* const cursors = world.resources.write(type_info<ChangeCursors>)) {
+        static_cast<ChangeCursors*>(cursors)->all.remove_if(is_own);
+    }
+    auto* const schedules =
+        static_cast<ScheduleState*>(world.resources.write(type_info<ScheduleState>));
+    if (ClockState* const clock =
+            schedules != nullptr ? find_entry(schedules->clocks, schedule_key) : nullptr) {
+        clock->systems.remove_if([this](const SystemState& entry) { return entry.key == name; });
+        for (EventQueue& queue : schedules->queues) {
+            queue.readers.remove_if(is_own);
+        }
+    }
+}
+
+bool SystemData::needs_preparing() const noexcept {
+    return (rows && rows->tracks()) || call.needs_preparing() ||
+           std::ranges::any_of(conditions, &Call::needs_preparing);
+}
+
+void SystemData::prepare() const {
+    call.prepare(world);
+    if (rows) {
+        rows->prepare();
+    }
+    for (const Call& condition : conditions) {
+        condition.prepare(world);
+    }
+}
+
+void SystemData::advance(const Time& tick, double seconds, unsigned max_steps) noexcept {
+    state->banked += enabled ? seconds : 0;
+    state->since_run += enabled ? seconds : 0;
+    const double periods = std::floor(state->banked / period + slack);
+    state->banked = std::max(state->banked - periods * period, 0.0);
+    due = static_cast<unsigned>(std::min<double>(periods, fixed ? max_steps : 1));
+    time = tick;
+    time.dt = static_cast<float>(fixed ? period : state->since_run);
+}
+
+float SystemData::alpha(const SystemState& timer) const noexcept {
+    return static_cast<float>(std::min(timer.banked / period, 1.0));
+}
+
+// No permit is in force, as the query may sort by what the system writes.
+Runs& SystemData::open_rows() const {
+    const Scoped<const Permit*> none(thread_permit(), nullptr);
+    return rows->core.open(call.body.delivery);
+}
+
+void SystemData::note_time(double seconds, double work) noexcept {
+    timing.last = seconds;
+    timing.longest = std::max(timing.longest, seconds);
+    timing.mean += (seconds - timing.mean) / static_cast<double>(++timing.timed_runs);
+    cost = work;
+}
+
+} // namespace varve::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <exception>
+#include <optional>
+#include <vector>
+
+#include "query/spread.hpp"
+#include "schedule/call.hpp"
+#include "schedule/id_pool.hpp"
+
+namespace varve::detail {
+
+class Crew;
+struct SystemData;
+
+// One go through the systems of a stage.
+struct Pass {
+    unsigned step = 0; // Counts a fixed system's runs within a tick.
+    bool paused = false;
+    bool forced = false; // Timers, conditions and being disabled do not count.
+    bool timed = false;
+    bool eager = false; // Tasks are shared however small they are.
+    IdPool* ids = nullptr;
+};
+
+// Runs one system, whole or as tasks, and gathers what it produces.
+//
+// Everything that a task produces is its own until the system ends, and is then joined in the order
+// of the tasks. So the result is that of one thread going through the rows.
+class SystemRun {
+public:
+    explicit SystemRun(SystemData& system);
+    SystemRun(const SystemRun&) = delete;
+    SystemRun& operator=(const SystemRun&) = delete;
+
+    // The crew is null on one thread.
+    void run_if_due(const Pass& pass, Crew* crew);
+    void run_task(std::size_t task) noexcept;
+
+    void apply_commands();
+
+    // Drops all that a failed tick has left.
+    void abandon() noexcept;
+
+private:
+    // What one task records, sends and sums. The first lane is also the whole system's.
+    class Lane final : public IdSource {
+    public:
+        Lane(SystemRun& run, std::size_t index);
+
+        Entity take() override;
+
+        std::vector<void*> arguments;
+        std::optional<Commands> commands;
+        std::vector<ValueList> lists; // By request, for events and reductions.
+        std::span<const Entity> ids;  // Given ahead, so that it need not wait for its turn.
+        std::size_t spawned = 0;
+        bool has_turn = false;
+        std::exception_ptr error;
+
+    private:
+        SystemRun& run_;
+        std::size_t index_;
+    };
+
+    [[nodiscard]] bool conditions_hold();
+    void run(const Pass& pass);
+    void open_lanes(std::size_t count);
+    void run_whole();
+    void run_split(const Pass& pass);
+    void deal_ids();
+    void return_ids() noexcept;
+    void join_commands();
+    void join_lists();
+    void wait_for_turn(std::size_t task) const;
+
+    SystemData& system_;
+    std::deque<Lane> lanes_;
+    std::size_t open_lanes_ = 0;
+    std::size_t used_lanes_ = 0; // Since their commands were last applied.
+    std::vector<Entity> dealt_;
+    Spread spread_;
+    Crew* crew_ = nullptr;
+    IdPool* ids_ = nullptr;
+    double share_of_work_ = 1; // What part of the last run was on the thread that began it.
+};
+
+} // namespace varve::detail

@@ -1,0 +1,82 @@
+// What a running system may do with a world that it has captured.
+//
+// While systems run side by side, the world is guarded: it hides its type slots, so that every
+// inline lookup misses and comes to compiled code, which checks the thread's permit. Lookups in an
+// unguarded world therefore test nothing.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/scope.hpp"
+#include "storage/store.hpp"
+
+namespace varve::detail {
+
+enum class Realm : std::uint8_t { components, resources, events };
+
+// A type goes by the hash of its name, so that it need not be registered yet.
+struct Access {
+    const TypeInfo* type = nullptr;
+    Realm realm = Realm::components;
+    bool writes = false;
+
+    [[nodiscard]] bool covers(const TypeInfo& other, Realm in) const noexcept {
+        return type->hash == other.hash && realm == in;
+    }
+};
+
+struct Permit {
+    const Store* world = nullptr;
+    std::string_view system;
+    std::span<const Access> accesses;
+    bool reads_all = false;
+    bool parallel = false;
+};
+
+// That of the system which this thread is running, or null.
+const Permit*& thread_permit() noexcept;
+
+// Guards a world during its life. No structural change can begin meanwhile.
+class [[nodiscard]] Guard {
+public:
+    explicit Guard(Store& store) noexcept
+        : guarded_(store.guarded, true),
+          phase_(store.phase, Phase::building),
+          slots_(store.type_slots, &no_slot),
+          mask_(store.type_mask, 0) {}
+
+private:
+    static constexpr TypeSlot no_slot{};
+
+    Scoped<bool> guarded_;
+    Scoped<Phase> phase_;
+    Scoped<const TypeSlot*> slots_;
+    Scoped<std::uint64_t> mask_;
+};
+
+void check_permit(const Store& store, const Access& wanted);
+
+// Throws if the running system has not declared this.
+VARVE_INLINE void check_access(const Store& store, const TypeInfo& type, Realm realm, bool writes) {
+    if (store.guarded) [[unlikely]] {
+        check_permit(store, {&type, realm, writes});
+    }
+}
+
+[[noreturn]] VARVE_COLD void fail_guarded(const Store& store, std::string_view verb,
+                                          std::string_view object);
+
+// Throws if any system is running that is not exclusive.
+VARVE_INLINE void check_unguarded(const Store& store, std::string_view verb,
+                                  std::string_view object = {}) {
+    if (store.guarded) [[unlikely]] {
+        fail_guarded(store, verb, object);
+    }
+}
+
+// The name that the world knows the type by.
+std::string_view name_in(const Store& store, const TypeInfo& type);
+
+} // namespace varve::detail
