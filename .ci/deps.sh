@@ -1,12 +1,13 @@
 # What each part of Varve needs, and how to install it. Sourced by ./dev.
 
 build_packages=(g++ cmake ninja-build)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
 bench_packages=(python3 python3-matplotlib)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
 ci_packages=(ccache git)
 
 entt_prefix=$root/.deps/entt
+tracy_prefix=$root/.deps/tracy
 
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -58,6 +59,26 @@ install_entt() {
     micromamba create --yes --quiet --prefix "$entt_prefix" \
         --override-channels --channel conda-forge entt=3.16 >&2 ||
         note "micromamba could not install EnTT. The benchmarks will run without it."
+}
+
+has_tracy() {
+    [[ -f $tracy_prefix/include/tracy/tracy/TracyC.h ]]
+}
+
+# Only the optional varve::tracy needs it.
+install_tracy() {
+    if has_tracy; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        note "Tracy's client is installed with micromamba, which is not on the PATH."
+        note "varve::tracy will be skipped until you install micromamba."
+        return
+    fi
+    note "installing Tracy's client into $tracy_prefix"
+    micromamba create --yes --quiet --prefix "$tracy_prefix" \
+        --override-channels --channel conda-forge tracy-profiler-client=0.13 >&2 ||
+        note "micromamba could not install Tracy's client. varve::tracy will be skipped."
 }
 
 # Debian's matplotlib is invisible to a python3 that comes from pyenv, conda or a virtualenv.

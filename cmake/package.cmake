@@ -3,12 +3,22 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/varve")
-get_property(package_dependencies GLOBAL PROPERTY VARVE_PACKAGE_DEPENDENCIES)
-list(REMOVE_DUPLICATES package_dependencies)
+
+# Each library is exported on its own, so that the core can be found without a module's packages.
+get_property(libraries GLOBAL PROPERTY VARVE_LIBRARIES)
+set(module_imports "")
+foreach(library IN LISTS libraries)
+    install(EXPORT varve-${library}-targets NAMESPACE varve:: DESTINATION "${package_dir}")
+    get_property(packages TARGET varve_${library} PROPERTY VARVE_PACKAGES)
+    if(library STREQUAL "core")
+        set(core_packages "${packages}")
+    else()
+        string(APPEND module_imports "_varve_import_module(${library} ${packages})\n")
+    endif()
+endforeach()
 
 configure_file("${CMAKE_CURRENT_LIST_DIR}/varve-config.cmake.in" package/varve-config.cmake @ONLY)
 write_basic_package_version_file(package/varve-config-version.cmake COMPATIBILITY SameMinorVersion)
 
-install(EXPORT varve-targets NAMESPACE varve:: DESTINATION "${package_dir}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/varve")

@@ -44,10 +44,11 @@ function(varve_add_library name)
 
     if(VARVE_INSTALL)
         _varve_set_install_rpath(${target} "${CMAKE_INSTALL_FULL_LIBDIR}")
-        install(TARGETS ${target} EXPORT varve-targets
+        install(TARGETS ${target} EXPORT varve-${name}-targets
             FILE_SET HEADERS
             INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-        set_property(GLOBAL APPEND PROPERTY VARVE_PACKAGE_DEPENDENCIES ${arg_PACKAGES})
+        set_property(GLOBAL APPEND PROPERTY VARVE_LIBRARIES ${name})
+        set_property(TARGET ${target} PROPERTY VARVE_PACKAGES ${arg_PACKAGES})
     endif()
 endfunction()
 

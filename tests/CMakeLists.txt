@@ -12,6 +12,11 @@ list(REMOVE_DUPLICATES suites)
 list(REMOVE_ITEM suites support)
 list(APPEND suites docs)
 
+# ThreadSanitizer cannot see the synchronisation inside a packaged TBB.
+if(TARGET varve::tbb AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    set(can_test_tbb TRUE)
+endif()
+
 foreach(suite IN LISTS suites)
     if(VARVE_TEST_SUITES AND NOT suite IN_LIST VARVE_TEST_SUITES)
         continue()
@@ -57,6 +62,18 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "model")
         find_package(rapidcheck REQUIRED)
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK rapidcheck)
+
+    elseif(suite STREQUAL "schedule" AND can_test_tbb)
+        varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::tbb)
+        target_compile_definitions(schedule_tests PRIVATE VARVE_TEST_TBB)
+
+    elseif(suite STREQUAL "tbb")
+        if(can_test_tbb)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::tbb)
+        endif()
+
+    elseif(suite STREQUAL "tracy")
+        add_subdirectory(tracy)
 
     else()
         varve_add_gtest_suite(${suite} SOURCES ${sources})
