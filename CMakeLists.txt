@@ -21,6 +21,15 @@ varve_add_library(core
     PACKAGES Threads
     LINK Threads::Threads)
 
+if(VARVE_BUILD_TESTS)
+    list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/tracy") # From `./dev deps`.
+endif()
+if(PROJECT_IS_TOP_LEVEL OR VARVE_INSTALL)
+    add_subdirectory(modules)
+else()
+    add_subdirectory(modules EXCLUDE_FROM_ALL)
+endif()
+
 if(VARVE_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()

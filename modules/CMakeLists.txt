@@ -1,0 +1,19 @@
+# Each folder here is an optional library, varve::<folder>, on the core's public API.
+
+# varve_add_adapter(<name> <package> <the package's target>)
+function(varve_add_adapter name package target)
+    # A parent project may have built its own copy, which an installed one would clash with.
+    if(NOT TARGET ${target})
+        find_package(${package} QUIET)
+    endif()
+    varve_add_library(${name}
+        SOURCE_DIR ${name}/src
+        INCLUDE_DIR ${name}/include
+        LINK varve::core ${target})
+    if(TARGET varve_${name})
+        set_property(TARGET varve_${name} APPEND PROPERTY VARVE_PACKAGES ${package})
+    endif()
+endfunction()
+
+varve_add_adapter(tbb TBB TBB::tbb)
+varve_add_adapter(tracy Tracy Tracy::TracyClient)
