@@ -44,19 +44,18 @@ private:
     T before_;
 };
 
-// Runs `work`, and returns what it threw, if anything.
+// Runs `work`. What it throws is kept in `first`, unless that has an exception already.
 template <class Work>
-std::exception_ptr exception_from(Work work) noexcept {
+VARVE_INLINE void catch_first([[maybe_unused]] std::exception_ptr& first, Work work) noexcept {
 #if VARVE_EXCEPTIONS
     try {
         work();
     } catch (...) {
-        return std::current_exception();
+        first = first ? first : std::current_exception();
     }
 #else
     work();
 #endif
-    return nullptr;
 }
 
 } // namespace varve::detail

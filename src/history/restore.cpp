@@ -338,10 +338,12 @@ void restore(World& world, const Snapshot& snapshot) {
                      "cannot restore a snapshot: a varve::Commands has commands waiting, whose ids "
                      "would lose their meaning. Apply or discard it first.");
     }
+    detail::Reaction reaction(state);
+    state.agenda.expect_event(nullptr, {}, nullptr);
     detail::put_back(state, snapshot);
     ++state.restores;
     stamp_unseen_rows(state);
-    detail::notify_restored(state);
+    reaction.finish();
 }
 
 World fork(const Snapshot& snapshot, const WorldOptions& options) {

@@ -247,31 +247,32 @@ void Agenda::release() noexcept {
     outcome_of_pair_.release();
 }
 
+// Many observers may share one component, so most are ruled out by the others that they need.
 void Agenda::expect_matches(Entity entity, std::span<const Delta> deltas, Life life) {
-    std::span<Listener* const> concerned;
-    std::size_t lists = 0;
+    const Location home = host_.entities.find(entity);
+    Signature ever = home ? host_.row_at(home).page->table->signature : Signature{};
     for (const Delta& delta : deltas) {
-        const Listeners& list = delta.component->audience->of(Trigger::enter);
-        if (delta.before == delta.after || list.empty()) {
-            continue;
-        }
-        if (++lists == 1) {
-            concerned = list;
-            continue;
-        }
-        if (lists == 2) {
-            listeners_.assign(concerned.begin(), concerned.end());
-        }
-        listeners_.insert(listeners_.end(), list.begin(), list.end());
+        add_to_signature(ever, delta.component->id);
     }
-    if (lists > 1) {
+    listeners_.clear();
+    for (const Delta& delta : deltas) {
+        if (delta.before == delta.after) {
+            continue;
+        }
+        for (Listener* listener : delta.component->audience->of(Trigger::enter)) {
+            if (listener->plan.could_match(ever) &&
+                life != (listener->trigger == Trigger::enter ? Life::ends : Life::begins)) {
+                listeners_.push_back(listener);
+            }
+        }
+    }
+    if (deltas.size() > 1) {
         std::ranges::sort(listeners_, {}, &Listener::serial);
-        concerned = {listeners_.begin(), std::ranges::unique(listeners_).begin()};
+        listeners_.erase(std::ranges::unique(listeners_).begin(), listeners_.end());
     }
-    for (Listener* listener : concerned) {
+    for (Listener* listener : listeners_) {
         const bool enters = listener->trigger == Trigger::enter;
-        if (life != (enters ? Life::ends : Life::begins) &&
-            matches(host_, listener->plan, entity, deltas, life) == (enters ? 2U : 1U)) {
+        if (matches(host_, listener->plan, entity, deltas, life) == (enters ? 2U : 1U)) {
             (enters ? after : before).push_back({listener, entity, {}});
         }
     }

@@ -97,6 +97,18 @@ public:
 
     void drop(Listener& listener) noexcept;
 
+    // A Hold in two halves, for when there is no other. If the second returns true, call `purge`.
+    [[nodiscard]] bool at_rest() const noexcept { return holds_ == 0; }
+    void begin_sole_call() noexcept { holds_ = 1; }
+
+    [[nodiscard]] bool end_sole_call() noexcept {
+        holds_ = 0;
+        return dropped_ != nullptr;
+    }
+
+    // Destroys the listeners that were dropped.
+    void purge() noexcept;
+
     // Whether any must hear of a destruction.
     [[nodiscard]] VARVE_INLINE bool watch_losses() const noexcept { return loss_listeners_ != 0; }
 
@@ -109,7 +121,6 @@ private:
     void enlist(Listener& listener, Component& component);
     void delist(Listener& listener, Component& component) noexcept;
     Listener& create(Trigger trigger, const Hook& hook);
-    void purge() noexcept;
 
     std::pmr::unordered_map<std::uint64_t, Listeners> by_event_;
     std::uint64_t registered_ = 0;

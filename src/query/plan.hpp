@@ -79,6 +79,15 @@ struct Plan {
         return mismatch == 0 && (signatures_decide || admits_by_terms(table));
     }
 
+    // False if it needs a table component that is not among these.
+    [[nodiscard]] VARVE_INLINE bool could_match(const Signature& components) const noexcept {
+        Word missing = 0;
+        for (std::uint32_t word = 0; word < signature_words; ++word) {
+            missing |= needed.words[word] & ~components.words[word];
+        }
+        return missing == 0;
+    }
+
     // Whether a live entity matches, with Changed and Added taken as With.
     [[nodiscard]] bool accepts(const LinkedStore& store, Entity entity, Location home) const;
 

@@ -85,7 +85,8 @@ void close(Runs& runs, std::uint32_t run, std::size_t rows) noexcept {
     host.walkers.close(walker);
     if (host.after_iterations != nullptr) [[unlikely]] {
         const bool unwinding = std::uncaught_exceptions() != 0;
-        std::exception_ptr error = exception_from([&host] { host.after_iterations(host); });
+        std::exception_ptr error;
+        catch_first(error, [&host] { host.after_iterations(host); });
         if (error && !unwinding) {
             host.late_error = std::move(error);
         }

@@ -110,7 +110,8 @@ void Crew::run_system(std::unique_lock<std::mutex>& lock, std::size_t index, uns
     if (index < first_failed_) {
         lock.unlock();
         system.timing.thread = thread;
-        std::exception_ptr error = exception_from([&] { system.run.run_if_due(*pass_, this); });
+        std::exception_ptr error;
+        catch_first(error, [&] { system.run.run_if_due(*pass_, this); });
         Signal::relock(lock);
         if (error && index < first_failed_) {
             first_failed_ = index;

@@ -79,7 +79,7 @@ void SystemRun::run_task(std::size_t task) noexcept {
     const Body& body = system_.call.body;
     const Traced traced(system_.world.tracer, Zone::task, system_.name);
     const Scoped<const Permit*> permit(thread_permit(), &system_.permit);
-    lane.error = exception_from([&] {
+    catch_first(lane.error, [&] {
         spread_.visit(task, [&](const Runs& runs) {
             body.call(body.callback.get(), lane.arguments.data(), &runs, system_.field_count);
         });

@@ -43,7 +43,11 @@ struct Component : ComponentAccess {
 
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
 
-    void update_plain() noexcept { plain = !boxed && !marked && !observed && is_mere_bytes(type); }
+    void update_plain() noexcept {
+        const bool bytes = !boxed && !marked && is_mere_bytes(type);
+        plain = bytes && !observed;
+        plain_but_observed = bytes && observed;
+    }
 
     // Makes a value in a raw cell. It cannot fail for plain bytes, given a box in reserve.
     VARVE_INLINE void construct_cell(std::byte* cell, const Source& source, std::size_t index = 0) {

@@ -115,9 +115,11 @@ void Blueprint::add_children(std::uint32_t index) {
     }
 }
 
-// To the last piece.
+// To the last piece. If one base is a part of another, links lead to its first copy.
 void Blueprint::add_base(Entity base) {
-    piece_of_base_.insert(base.bits(), narrow(pieces.size() - 1));
+    if (piece_of(base) == none) {
+        piece_of_base_.insert(base.bits(), narrow(pieces.size() - 1));
+    }
     bases.push_back(base);
     ++pieces.back().base_count;
 }

@@ -234,39 +234,6 @@ VARVE_NOINLINE void toggle_with_checks(WorldState& world, Entity entity, const T
                    change);
 }
 
-VARVE_NOINLINE void put_with_checks(WorldState& world, Entity entity, const TypeInfo& type,
-                                    Source source, Put mode) {
-    check_unguarded(world,
-                    mode == Put::assign ? "assign"
-                    : mode == Put::add  ? "add"
-                                        : "set",
-                    type.name);
-    const Location home = world.entities.find(entity);
-    if (!home || (mode == Put::assign && !world.owns(type, entity))) [[unlikely]] {
-        world.fail_missing(mode == Put::set   ? "set"
-                           : mode == Put::add ? "add"
-                                              : "assign",
-                           type, entity);
-    }
-    Component& component = component_to_add(world, type, {&entity, 1});
-    const Location at = Store::location_for(component, entity, home);
-    const bool present = at && (component.set != nullptr || world.holds(component, at));
-    if (!present && mode == Put::add && component.on_instantiate == OnInstantiate::share)
-        [[unlikely]] {
-        const void* const shared = world.see(component, entity);
-        source = shared != nullptr ? source_for(component.type, shared) : source;
-    }
-    if (!present && component.is_prefab_tag && world.links.in_use()) [[unlikely]] {
-        tag_prefabs(world, {&entity, 1}, mode == Put::add ? Op::add : Op::set);
-    } else if (component.observed) [[unlikely]] {
-        put_observed(world, entity, home, component, source, mode);
-    } else if (present) {
-        overwrite(world, entity, component, at, source, mode, nullptr);
-    } else {
-        insert(world, entity, home, component, source, nullptr);
-    }
-}
-
 } // namespace
 
 void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept {
@@ -290,25 +257,38 @@ void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noex
     return cell.address;
 }
 
-// Overwriting observed bytes is the one change with a short way to its observers.
 void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
     WorldState& world = state_of(lookup);
-    const TypeSlot& slot = world.slot_for(type);
-    if (slot.component->observed && slot.type == &type && mode != Put::add &&
-        copies_bytes(type, source) && world.dispatch.depth == 0) {
-        const auto& component = static_cast<const Component&>(*slot.component);
-        const Location at = component.records->find(entity);
-        const DirectoryEntry& entry = Lookup::entry_for(component, at);
-        if (entry.page == at.page() && !is_disabled(component, *entry.segment, at.row()))
-            [[likely]] {
-            void* const value = value_in(component, Lookup::cell_in(entry, at).address);
-            copy_bytes(value, source.data, type.size);
-            mark_written(component, *entry.segment, at.row());
-            report_set(world, component, entity, value);
-            return;
-        }
+    check_unguarded(world,
+                    mode == Put::assign ? "assign"
+                    : mode == Put::add  ? "add"
+                                        : "set",
+                    type.name);
+    const Location home = world.entities.find(entity);
+    if (!home || (mode == Put::assign && !world.owns(type, entity))) [[unlikely]] {
+        world.fail_missing(mode == Put::set   ? "set"
+                           : mode == Put::add ? "add"
+                                              : "assign",
+                           type, entity);
     }
-    put_with_checks(world, entity, type, source, mode);
+    Component& component = component_to_add(world, type, {&entity, 1});
+    const Location at = Store::location_for(component, entity, home);
+    const bool present = at && (component.set != nullptr || world.holds(component, at));
+    Source value = source;
+    if (!present && mode == Put::add && component.on_instantiate == OnInstantiate::share)
+        [[unlikely]] {
+        const void* const shared = world.see(component, entity);
+        value = shared != nullptr ? source_for(component.type, shared) : source;
+    }
+    if (!present && component.is_prefab_tag && world.links.in_use()) [[unlikely]] {
+        tag_prefabs(world, {&entity, 1}, mode == Put::add ? Op::add : Op::set);
+    } else if (component.observed) [[unlikely]] {
+        put_observed(world, entity, home, component, value, mode);
+    } else if (present) {
+        overwrite(world, entity, component, at, value, mode, nullptr);
+    } else {
+        insert(world, entity, home, component, value, nullptr);
+    }
 }
 
 bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {

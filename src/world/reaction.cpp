@@ -28,13 +28,7 @@ private:
     Scoped<Phase> phase_;
 };
 
-void keep_first(std::exception_ptr& first, std::exception_ptr error) noexcept {
-    if (error && !first) [[unlikely]] {
-        first = std::move(error);
-    }
-}
-
-bool has_commands(const WorldState& world) noexcept {
+VARVE_INLINE bool has_commands(const WorldState& world) noexcept {
     return world.dispatch.recording != nullptr && WorldAccess::size(*world.dispatch.recording) != 0;
 }
 
@@ -56,7 +50,7 @@ void apply_rounds(WorldState& world, std::exception_ptr& error) {
         }
         budget -= WorldAccess::size(due);
         dispatch.recording = &*dispatch.buffers[&due == &*dispatch.buffers[0] ? 1 : 0];
-        keep_first(error, exception_from([&due] { due.apply(); }));
+        catch_first(error, [&due] { due.apply(); });
         due.discard();
     }
 }
@@ -72,7 +66,9 @@ void follow_up(WorldState& world, std::exception_ptr error) {
     if (!world.changing() && !world.dispatch.applying) {
         if (!world.walkers.any()) {
             world.after_iterations = nullptr;
-            keep_first(error, std::exchange(world.late_error, nullptr));
+            if (!error) {
+                std::swap(error, world.late_error);
+            }
             if (has_commands(world)) {
                 apply_rounds(world, error);
             }
@@ -89,6 +85,29 @@ VARVE_INLINE void follow_up_if_due(WorldState& world, std::exception_ptr& error)
     if (error || world.late_error || has_commands(world)) [[unlikely]] {
         follow_up(world, std::exchange(error, nullptr));
     }
+}
+
+// The value is already written, so this must not need memory as an agenda would.
+VARVE_NOINLINE void report_set_to_all(WorldState& world, const Component& component,
+                                      Entity entity) {
+    const Listeners& listeners = component.audience->of(Trigger::set);
+    std::exception_ptr error;
+    {
+        const Observers::Hold hold(world.observers);
+        const Calling calling(world, Phase::building);
+        for (std::size_t at = 0, count = listeners.size(); at != count; ++at) {
+            catch_first(error, [&] {
+                world.agenda.deliver({listeners[at], entity, {}}, *world.dispatch.recording);
+            });
+        }
+    }
+    follow_up_if_due(world, error);
+}
+
+VARVE_NOINLINE void finish_sole_call(WorldState& world) {
+    std::exception_ptr error = std::exchange(world.dispatch.sole_error, nullptr);
+    world.observers.purge();
+    follow_up(world, std::move(error));
 }
 
 void prepare_for_observers(WorldState& world) {
@@ -150,9 +169,8 @@ void Reaction::finish() {
 void Reaction::deliver(Vector<Notice>& notices, std::size_t first) noexcept {
     const Calling calling(world_, outermost_ ? Phase::building : world_.phase);
     for (std::size_t at = first; at != notices.size(); ++at) {
-        keep_first(error_, exception_from([&] {
-                       world_.agenda.deliver(notices[at], *world_.dispatch.recording);
-                   }));
+        catch_first(error_,
+                    [&] { world_.agenda.deliver(notices[at], *world_.dispatch.recording); });
     }
     notices.resize(first);
 }
@@ -170,31 +188,31 @@ void check_depth(WorldState& world, const TypeInfo& type, Entity entity) {
     }
 }
 
-void report_set(WorldState& world, const Component& component, Entity entity, const void* value) {
+// One observer is the usual number, and needs no agenda. So that this saves next to no registers,
+// all that it needs after the call is in the world.
+void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value) {
+    WorldState& world = state_of(lookup);
+    const auto& component = static_cast<const Component&>(access);
     const Listeners& listeners = component.audience->of(Trigger::set);
-    std::exception_ptr error;
-    {
-        const Observers::Hold hold(world.observers);
-        const Calling calling(world, std::max(world.phase, Phase::building));
-        for (std::size_t at = 0, count = listeners.size(); at != count; ++at) {
-            if (const Listener& listener = *listeners[at]; !listener.dropped) {
-                const Traced traced(world.tracer, Zone::observer, component.type.name);
-                keep_first(error, exception_from([&] {
-                               listener.call(listener.closure, entity, {}, value,
-                                             *world.dispatch.recording);
-                           }));
-                // A callback may have replaced an immovable value, which gives it a new address.
-                value = component.boxed ? world.read(component, entity) : value;
-            }
-        }
+    if (listeners.size() != 1 || world.tracer != nullptr || !world.observers.at_rest())
+        [[unlikely]] {
+        report_set_to_all(world, component, entity);
+        return;
     }
-    follow_up_if_due(world, error);
-}
-
-void notify_restored(WorldState& world) {
-    Reaction reaction(world);
-    world.agenda.expect_event(nullptr, {}, nullptr);
-    reaction.finish();
+    Dispatch& dispatch = world.dispatch;
+    const Listener& listener = *listeners.front();
+    world.phase = Phase::building;
+    world.observers.begin_sole_call();
+    dispatch.depth = 1;
+    catch_first(dispatch.sole_error,
+                [&] { listener.call(listener.closure, entity, {}, value, *dispatch.recording); });
+    dispatch.depth = 0;
+    dispatch.runaway = false;
+    world.phase = Phase::idle;
+    if (world.observers.end_sole_call() || dispatch.sole_error ||
+        WorldAccess::size(*dispatch.recording) != 0) [[unlikely]] {
+        finish_sole_call(world);
+    }
 }
 
 // Every entity is still whole during every call.

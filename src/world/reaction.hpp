@@ -20,6 +20,7 @@ struct Dispatch {
     std::size_t depth = 0; // Callbacks that are running.
     bool runaway = false;  // The depth reached its limit, and has not been zero since.
     bool applying = false;
+    std::exception_ptr sole_error; // See `report_set`.
 };
 
 // Goes around one change that links or observers may be part of.
@@ -62,10 +63,6 @@ private:
 // will hear of.
 void check_depth(WorldState& world, const TypeInfo& type, Entity entity);
 
-// Tells those who observe the component's `set`. It is the whole reaction to a mere overwrite.
-void report_set(WorldState& world, const Component& component, Entity entity, const void* value);
-
-void notify_restored(WorldState& world);
 void notify_world_end(WorldState& world) noexcept;
 
 } // namespace varve::detail

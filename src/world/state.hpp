@@ -93,7 +93,7 @@ struct WorldAccess {
 
     // Null if it has no world.
     static CommandBuffer* buffer(const Commands& commands) noexcept {
-        return commands.recorder_.try_buffer();
+        return static_cast<CommandBuffer*>(commands.recorder_.tethered());
     }
 
     static CommandBuffer& checked_buffer(const Commands& commands) {

@@ -128,13 +128,14 @@ TEST(AFailureChangesNothing, InRestoringLinks) {
     sweep({save_and_relink, fork_saved, keep_hashes, Scale::one});
 }
 
-TEST(AFailureChangesNothing, InRestoringLinksThatTheWorldHasLost) {
+TEST(AFailureTellsNoObserver, InRestoringLinksThatTheWorldHasLost) {
     const auto prepare = [](Scene& scene) {
         const Snapshot unlinked = snapshot(scene.world);
         add_links(scene);
         save(scene);
         restore(scene.world, unlinked);
         scene.world.shrink();
+        watch(scene);
     };
     sweep({prepare, restore_saved, keep_hashes, Scale::one});
 }

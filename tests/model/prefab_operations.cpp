@@ -118,11 +118,6 @@ void instantiate(Trial& trial, Dice& dice) {
 void make_variant(Trial& trial, Dice& dice) {
     std::vector<Entity> bases(1 + dice.below(2));
     std::ranges::generate(bases, [&] { return pick_prefab(trial, dice); });
-    // Which copy a link leads to is unspecified if one base is a part of another.
-    if (std::ranges::count(ancestors(trial.model, bases.front()), bases.back()) != 0 ||
-        std::ranges::count(ancestors(trial.model, bases.back()), bases.front()) != 0) {
-        bases.pop_back();
-    }
     trial.note("  of", bases);
     Entity variant;
     const auto change = [&](Model& model) {

@@ -104,6 +104,7 @@ struct ComponentAccess {
     std::uint32_t id = 0;
     std::uint32_t has_bit = 0; // The id, or past the exact ids if a signature cannot answer `has`.
     bool plain = false; // Cells are the values, as mere bytes, with no marks and no observers.
+    bool plain_but_observed = false;
     bool observed = false;
     bool boxed = false;   // Cells hold pointers to the values.
     bool watched = false; // Writes must be stamped for a Changed query.
@@ -249,15 +250,21 @@ struct Lookup {
     [[nodiscard]] VARVE_INLINE void* try_write(const TypeInfo& type, Entity entity) const noexcept {
         const TypeSlot& slot = slot_for(type);
         const ComponentAccess& component = *slot.component;
-        if (slot.type == &type && !component.boxed && !component.watched) [[likely]] {
-            const Location at = component.records->find(entity);
-            if (const DirectoryEntry& entry = entry_for(component, at); entry.page == at.page())
-                [[likely]] {
-                const Cell found = cell_in(entry, at);
-                VARVE_PREFETCH(found.address);
-                mark_block(found.segment->dirty, at.row());
-                return found.address;
-            }
+        return slot.type == &type && !component.boxed && !component.watched
+                   ? try_write(component, entity)
+                   : nullptr;
+    }
+
+    // For a component that is neither boxed nor watched.
+    [[nodiscard]] VARVE_INLINE static void* try_write(const ComponentAccess& component,
+                                                      Entity entity) noexcept {
+        const Location at = component.records->find(entity);
+        if (const DirectoryEntry& entry = entry_for(component, at); entry.page == at.page())
+            [[likely]] {
+            const Cell found = cell_in(entry, at);
+            VARVE_PREFETCH(found.address);
+            mark_block(found.segment->dirty, at.row());
+            return found.address;
         }
         return nullptr;
     }

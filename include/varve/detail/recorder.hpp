@@ -80,6 +80,7 @@ public:
     // Throws if there is no world.
     [[nodiscard]] CommandBuffer& buffer() const;
     [[nodiscard]] CommandBuffer* try_buffer() const noexcept;
+    [[nodiscard]] Tethered* tethered() const noexcept { return buffer_.get(); }
 
 private:
     Tether buffer_;

@@ -30,6 +30,9 @@ inline char shape_key = 0;
 Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept;
 void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept;
 
+// Tells the observers of a value that was overwritten while no change was in progress.
+void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value);
+
 // What is worked out for the parts is remembered under `shape`.
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape);
 void spawn_batch(Lookup& world, std::span<Entity> ids, std::span<const Part> parts);
@@ -106,13 +109,22 @@ VARVE_INLINE void set_value(Lookup& world, Entity entity, Value&& value) {
     if constexpr (!is_tag<T> && is_plain<T> && stores_without_fail<Value> && sizeof(T) <= 64) {
         // The argument may be in a row that is about to move.
         T kept(static_cast<Value&&>(value));
-        const TypeSlot& slot = world.slot_for(type);
-        if (void* const cell =
-                slot.type == &type ? try_set(world, *slot.component, entity) : nullptr) [[likely]] {
-            ::new (cell) T(static_cast<T&&>(kept));
-        } else {
-            put(world, entity, type, {address_of(kept)}, Put::set);
+        if (const TypeSlot& slot = world.slot_for(type); slot.type == &type) [[likely]] {
+            const ComponentAccess& component = *slot.component;
+            if (component.plain_but_observed) {
+                if (void* const cell = world.phase == Phase::idle
+                                           ? Lookup::try_write(component, entity)
+                                           : nullptr) {
+                    ::new (cell) T(static_cast<T&&>(kept));
+                    report_set(world, component, entity, cell);
+                    return;
+                }
+            } else if (void* const cell = try_set(world, component, entity)) [[likely]] {
+                ::new (cell) T(static_cast<T&&>(kept));
+                return;
+            }
         }
+        put(world, entity, type, {address_of(kept)}, Put::set);
     } else {
         put(world, entity, type, source_of(static_cast<Value&&>(value)), Put::set);
     }
