@@ -10,7 +10,7 @@ namespace {
 
 // `Hierarchy` and `Commands` spell their verbs alike.
 template <class Verb>
-LinkCall call_of(Trial& trial, std::vector<Effect> effects, Verb verb,
+LinkCall call_of(Trial& trial, std::vector<Effect> effects, const Verb& verb,
                  std::vector<Entity> checked = {}) {
     const auto direct = [&trial, verb]() -> std::size_t {
         Hierarchy hierarchy = trial.world.hierarchy();
@@ -54,10 +54,9 @@ LinkCall pick_attach_batch(Trial& trial, Dice& dice, Entity parent) {
         }
     }
     trial.note("  attach", children, "to", parent);
-    std::vector<Effect> effects;
-    for (const Entity child : children) {
-        effects.push_back(attaching(child, parent));
-    }
+    std::vector<Effect> effects(children.size());
+    std::ranges::transform(children, effects.begin(),
+                           [=](Entity child) { return attaching(child, parent); });
     std::vector<Entity> all = children;
     all.push_back(parent);
     return call_of(

@@ -62,7 +62,7 @@ void call_directly(Trial& trial, Dice& dice) {
 
 /// Lets a function that returns nothing stand for one that returns a count.
 template <class F>
-auto uncounted(F function) {
+auto uncounted(const F& function) {
     return [function](auto&... arguments) {
         function(arguments...);
         return std::size_t{0};

@@ -125,7 +125,7 @@ void compare_links(const LinkViews& views, const Model& model) {
     for (const auto& [slot, being] : model.beings) {
         const Entity entity = being.id;
         REQUIRE(views.hierarchy.parent(entity) == being.parent, entity, being.parent);
-        REQUIRE(being.children.empty() ? views.hierarchy.children(entity).size() == 0
+        REQUIRE(being.children.empty() ? views.hierarchy.children(entity).empty()
                                        : holds(views.hierarchy.children(entity), being.children),
                 entity, being.children);
         REQUIRE(views.names.get(entity) == being.name, entity, being.name);

@@ -89,7 +89,7 @@ struct Rules {
 
 /// What a verb of the model throws where the world's must. It may have done half its work.
 struct Refusal {
-    Errc code{};
+    Errc code;
 };
 
 /// The verbs that change a component need a live entity, and all but `set`, `add` and `remove`

@@ -14,6 +14,7 @@ using Lottery = std::vector<Operation>;
 struct Lotteries {
     Lottery unlinked;
     Lottery linked;
+    Lottery links_only;
 };
 
 Lotteries& lotteries() {
@@ -42,6 +43,7 @@ Operations::Operations(std::initializer_list<Operation> operations) {
 
 LinkOperations::LinkOperations(std::initializer_list<Operation> operations) {
     enter(lotteries().linked, operations);
+    enter(lotteries().links_only, operations);
 }
 
 Comparison::Comparison(void (*check)(Trial&)) {
@@ -50,6 +52,10 @@ Comparison::Comparison(void (*check)(Trial&)) {
 
 const Operation& pick_operation(const Setup& setup, Dice& dice) {
     return dice.among(setup.linked ? lotteries().linked : lotteries().unlinked);
+}
+
+const Operation& pick_link_operation(Dice& dice) {
+    return dice.among(lotteries().links_only);
 }
 
 void compare(Trial& trial) {

@@ -49,6 +49,7 @@ struct Comparison {
 };
 
 const Operation& pick_operation(const Setup& setup, Dice& dice);
+const Operation& pick_link_operation(Dice& dice);
 
 /// Validates the world and runs every comparison.
 void compare(Trial& trial);

@@ -44,6 +44,20 @@ void run(Trial& trial, Dice& dice) {
     }
 }
 
+// A query keeps its rows from run to run. Any move of a row would hide that it missed a link.
+void run_around_links(Trial& trial, Dice& dice) {
+    KeptQuery& kept = pick_query(trial, dice);
+    run_query(trial, dice, kept);
+    for (int left = 3; left > 0; --left) {
+        const Operation& operation = pick_link_operation(dice);
+        if (operation.in_loop != InLoop::not_tried) {
+            trial.note(" then", operation.name);
+            operation.run(trial, dice);
+            run_query(trial, dice, kept);
+        }
+    }
+}
+
 void look_up(Trial& trial, Dice& dice) {
     const KeptQuery& kept = pick_query(trial, dice);
     const std::vector<Condition>& terms = kept.query->terms;
@@ -79,6 +93,8 @@ const Operations operations{
 
 const LinkOperations link_operations{
     {"put parents first", 6, InLoop::not_tried, put_parents_first, Replay::differs},
+    {"run a query around changes of links", 8, InLoop::not_tried, run_around_links,
+     Replay::differs},
 };
 
 const Comparison comparison(compare_counts);

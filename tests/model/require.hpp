@@ -47,7 +47,7 @@ std::string words(const Args&... args) {
 
 /// Makes a call that must throw `expected`, or must return if there is none. True if it returned.
 template <class Call>
-bool attempt(std::optional<Errc> expected, Call call) {
+bool attempt(std::optional<Errc> expected, const Call& call) {
     try {
         call();
     } catch (const Error& error) {
