@@ -60,6 +60,8 @@ add_driver(varve_extra native varve::core)
 add_driver(varve_history native varve::core)
 add_driver(varve_links native varve::core)
 add_driver(varve_loops O2 varve::core)
+add_driver(varve_systems native varve::core)
+target_sources(varve_bench_varve_systems PRIVATE harness/allocations.cpp)
 add_hello(varve "${PROJECT_SOURCE_DIR}/include")
 
 add_driver(sprites native varve::core)
