@@ -66,24 +66,30 @@ public:
     /// Null unless the entity matches and has `T` enabled. `T` must be a data term.
     template <class T>
     [[nodiscard]] const T* try_get(Entity entity) const {
-        return static_cast<const T*>(core_.find(readable<T>(), entity, Use::read));
+        return static_cast<const T*>(
+            core_.find_field<Use::read>(readable<T>(), entity, detail::field_index<T>(Fields{})));
     }
 
     /// Throws where `try_get` gives null.
     template <class T>
     [[nodiscard]] const T& get(Entity entity) const {
-        return *static_cast<const T*>(core_.get(readable<T>(), entity, Use::read));
+        const T* const found = try_get<T>(entity);
+        return *static_cast<const T*>(
+            found != nullptr ? found : core_.get(readable<T>(), entity, Use::read));
     }
 
     /// Marks the value changed. `T` must be a non-const data term.
     template <class T>
     [[nodiscard]] T* try_get_mut(Entity entity) const {
-        return static_cast<T*>(core_.find(writable<T>(), entity, Use::write));
+        return static_cast<T*>(
+            core_.find_field<Use::write>(writable<T>(), entity, detail::field_index<T>(Fields{})));
     }
 
     template <class T>
     [[nodiscard]] T& get_mut(Entity entity) const {
-        return *static_cast<T*>(core_.get(writable<T>(), entity, Use::write));
+        T* const found = try_get_mut<T>(entity);
+        return *static_cast<T*>(found != nullptr ? found
+                                                 : core_.get(writable<T>(), entity, Use::write));
     }
 
     /// The matches from position `first` on, `count` at most. Disjoint slices of one query may run

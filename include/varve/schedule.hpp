@@ -63,6 +63,7 @@ struct SystemTiming {
 /// Each system has its own `Commands`. They are applied in the order of the systems, at the end of
 /// the phase. Unless a system is exclusive, a use of a captured world that it has not declared
 /// throws. Asking what is alive, what has a component, and what is linked needs no declaration.
+/// Reads through a `Ref` or `components` need one, but are not checked.
 ///
 /// The clock, timers, `Local`s, event queues and what `Changed` has seen are world state, so a
 /// restore rewinds them. Captures, pausing, the time scale and enabling are not.
@@ -96,7 +97,8 @@ public:
     }
 
     /// A system over the rows of a query of this world, which may be sorted, but not a slice or a
-    /// group. It takes an argument for each data term. The system shares the query's state.
+    /// group. It takes an argument for each data term. It keeps its own record of what `Changed`
+    /// has seen.
     template <class... Terms, class F>
     System add(std::string_view name, const Query<Terms...>& rows, F callback) {
         static_assert(detail::check_system<F>());
@@ -142,7 +144,9 @@ public:
     /// Advances the clock by `dt` seconds and runs the systems that are due.
     ///
     /// An exception from a system leaves it once no thread is running, with the world valid. The
-    /// commands that were still waiting are dropped, and the tick counts as taken.
+    /// commands that were still waiting are dropped, and the tick counts as taken. Which later rows
+    /// and systems have run depends on the threads, so restore a snapshot to go on
+    /// deterministically.
     void tick(float dt);
 
     /// One tick, even while paused.
@@ -151,6 +155,10 @@ public:
     /// Runs one system now, whatever its timer, conditions and being enabled say, and applies its
     /// commands. The clock stands still.
     void run(std::string_view name, float dt = 0);
+
+    /// Starts the clock, timers, `Local`s and cursors afresh. Without this, a schedule goes on from
+    /// where the last of its name left the world.
+    void reset();
 
     /// While paused, a tick runs only the systems marked `while_paused`, and the clock stands
     /// still.

@@ -27,7 +27,8 @@ public:
     ///
     /// Throws if the system has no rows or is a mutable lambda, or takes a `World&`, a mutable
     /// resource, a `Local`, a query that writes or tracks changes, or a query that reads a type
-    /// which the rows write. `FromParent` of such a type needs `parents_first`.
+    /// which the rows write. `FromParent` of such a type needs `parents_first`, or the next tick
+    /// throws.
     System parallel() const;
 
     /// Visits the rows as `Query::parents_first` does, and in parallel a depth at a time.
@@ -58,8 +59,8 @@ public:
     System while_paused() const;
 
     /// Runs it only where `condition` gives true, which is asked just before each run. It may take
-    /// `Time`, `Res<const T>`, `Local`, read-only queries, views of links or `const World&`. All of
-    /// several conditions must hold.
+    /// `Time`, `Res<const T>`, `Local`, `EventReader`, read-only queries, views of links or `const
+    /// World&`. All of several conditions must hold.
     template <class F>
     System run_if(F condition) const {
         static_assert(detail::check_system<F>());
@@ -72,7 +73,8 @@ public:
     }
 
     /// Each declares what the callback uses of a world or a query that it has captured, or of types
-    /// that are known only at run time. A write includes reading, and is through `get_mut`.
+    /// that are known only at run time. A write includes reading, and is through `get_mut`, or an
+    /// overwrite of plain data that nobody observes.
     template <class... Ts>
     System reads() const {
         (declare(detail::component_type<Ts>(), Declared::read), ...);

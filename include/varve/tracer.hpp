@@ -11,7 +11,7 @@ enum class Zone : std::uint8_t {
     phase,
     system,
     task,     ///< Some rows of a parallel system, under that system's name.
-    commands, ///< The playback of one buffer.
+    commands, ///< The playback of one buffer, under its system's name if it has one.
     observer, ///< One call, under the name of the component or event.
 };
 

@@ -174,6 +174,17 @@ void Plan::summarise(std::size_t spec_count) noexcept {
         signatures_decide = signatures_decide && (exact || !(term.is_required() || refuses));
     }
     sparse_only = needs_set && !names_table;
+
+    quick_fields = 0;
+    const bool quick = signatures_decide && signature_words <= 1 && !impossible && !filtered &&
+                       !linked && !targeted;
+    for (std::uint32_t field = 0; quick && field < field_count; ++field) {
+        const Component* const component = terms[field].component;
+        if (component != nullptr && component->set == nullptr && !component->boxed &&
+            !component->toggled) {
+            quick_fields |= bit(field);
+        }
+    }
 }
 
 } // namespace varve::detail

@@ -107,6 +107,8 @@ struct Plan {
     std::uint32_t field_count = 0;
     std::uint32_t active_count = 0;
     Word written_fields = 0;
+    // Those that are unboxed in their entity's table, if one word of its signature decides a match.
+    Word quick_fields = 0;
 
     Signature needed;
     Signature refused;

@@ -178,6 +178,34 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
     return value_in(*component, cell.address);
 }
 
+// A loop of these mostly waits on cache misses, and only a short call lets them overlap.
+template <Use U>
+void* QueryCore::find_field(const TypeInfo& type, Entity entity, std::size_t field) const {
+    const auto* const query = static_cast<const QueryState*>(state_.get());
+    const Plan* const plan = query != nullptr ? query->fresh_plan(query->host.plan_epoch) : nullptr;
+    if (plan == nullptr || (plan->quick_fields & bit(field)) == 0 ||
+        (!query->is_declared && query->host.guarded)) [[unlikely]] {
+        return find(type, entity, U);
+    }
+    const Component& component = *plan->terms[field].component;
+    const Location home = query->host.entities.find(entity);
+    const Word has = query->host.page_entries[home.page()].signature->words[0];
+    if (!home || ((plan->needed.words[0] & ~has) | (plan->refused.words[0] & has)) != 0) {
+        return nullptr;
+    }
+    const DirectoryEntry& entry = Lookup::entry_for(component, home);
+    if (entry.page != home.page() || (U == Use::write && component.watched)) [[unlikely]] {
+        return find(type, entity, U);
+    }
+    if constexpr (U == Use::write) {
+        mark_block(entry.segment->dirty, home.row());
+    }
+    return Lookup::cell_in(entry, home).address;
+}
+
+template void* QueryCore::find_field<Use::read>(const TypeInfo&, Entity, std::size_t) const;
+template void* QueryCore::find_field<Use::write>(const TypeInfo&, Entity, std::size_t) const;
+
 void* QueryCore::get(const TypeInfo& type, Entity entity, Use use) const {
     if (void* const value = find(type, entity, use)) [[likely]] {
         return value;

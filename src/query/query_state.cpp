@@ -101,7 +101,8 @@ TableSource QueryState::refresh_tables() {
 
 // A tracked query must still run, to move its cursors on.
 bool QueryState::surely_matches_nothing() const noexcept {
-    if (plan_epoch_.load(std::memory_order_acquire) != host.plan_epoch || plan_.tracked) {
+    if (!is_declared || plan_epoch_.load(std::memory_order_acquire) != host.plan_epoch ||
+        plan_.tracked) {
         return false;
     }
     const auto is_empty_set = [](const PlanTerm& term) {

@@ -29,6 +29,11 @@ public:
     [[nodiscard]] std::size_t field_count() const noexcept { return field_count_; }
     [[nodiscard]] std::span<const TermSpec> specs() const noexcept { return specs_; }
 
+    // Null if it is out of date.
+    [[nodiscard]] VARVE_INLINE const Plan* fresh_plan(std::uint64_t epoch) const noexcept {
+        return plan_epoch_.load(std::memory_order_acquire) == epoch ? &plan_ : nullptr;
+    }
+
     // Takes the host's mutex if the plan is out of date.
     [[nodiscard]] const Plan& current_plan();
 
@@ -62,7 +67,7 @@ public:
     Listing listing;
     std::atomic<bool> by_depth{false};
     std::uint32_t running = 0;
-    bool is_declared = false; // It is a system's parameter, so what it uses needs no check.
+    bool is_declared = false; // A system made it and has it alone, so its uses need no check.
 
 private:
     struct Watch {

@@ -107,6 +107,8 @@ Call::Call(World& world, const Body& callback)
             keeps_books_ = true;
         } else if (request.kind >= Kind::world && request.kind <= Kind::links) {
             arguments[index] = &world;
+        } else if (request.kind == Kind::read_resource || request.kind == Kind::write_resource) {
+            uses_resources_ = true;
         }
     }
 }
@@ -178,6 +180,14 @@ void Call::list_queues(Vector<const void*>& queues) const {
     for (const Supply& supply : supplies_) {
         if (supply.reader != nullptr) {
             queues.push_back(supply.queue);
+        }
+    }
+}
+
+void Call::retire() noexcept {
+    for (const Supply& supply : supplies_) {
+        if (supply.reader != nullptr) {
+            supply.reader->next = ~std::uint64_t{0};
         }
     }
 }

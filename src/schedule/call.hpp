@@ -70,6 +70,11 @@ public:
     void begin(WorldState& world, std::string_view system);
     void end() noexcept;
 
+    // After the run of a system that runs once: lets go of the events that it would hold back.
+    void retire() noexcept;
+
+    [[nodiscard]] bool uses_resources() const noexcept { return uses_resources_; }
+
     // Whether it has more to do around a run than to look up resources.
     [[nodiscard]] bool keeps_books() const noexcept { return keeps_books_; }
     [[nodiscard]] bool needs_preparing() const noexcept;
@@ -95,6 +100,7 @@ private:
 
     std::vector<Supply> supplies_;
     bool keeps_books_ = false;
+    bool uses_resources_ = false;
 };
 
 } // namespace varve::detail

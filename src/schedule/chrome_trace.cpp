@@ -74,12 +74,19 @@ TraceTrack& find_or_add_track(TraceData& trace) {
     return trace.tracks.emplace_back(thread);
 }
 
+template <class Work>
+bool succeeds(Work work) noexcept {
+    std::exception_ptr error;
+    catch_first(error, work);
+    return !error;
+}
+
 // Null if there is no memory for it.
 TraceTrack* own_track(TraceData& trace) noexcept {
     thread_local std::uint64_t last_serial = 0;
     thread_local TraceTrack* last_track = nullptr;
     if (last_serial != trace.serial) {
-        if (exception_from([&] { last_track = &find_or_add_track(trace); })) {
+        if (!succeeds([&] { last_track = &find_or_add_track(trace); })) {
             return nullptr;
         }
         last_serial = trace.serial;
@@ -98,7 +105,7 @@ void add_span(const TraceData& trace, TraceTrack& track, Zone zone, std::string_
 
 bool try_add_span(TraceData& trace, TraceTrack& track, Zone zone, std::string_view name) noexcept {
     if (trace.claimed++ < trace.max_spans &&
-        !exception_from([&] { add_span(trace, track, zone, name); })) {
+        succeeds([&] { add_span(trace, track, zone, name); })) {
         return true;
     }
     --trace.claimed;

@@ -52,7 +52,14 @@ void Crew::wait_for_turn(const SystemData& system, std::size_t task) {
     });
 }
 
+// A job system may begin another call on this thread while a system waits for jobs of its own. That
+// call could only wait for the system below it.
 void Crew::work() noexcept {
+    thread_local const Crew* current = nullptr;
+    if (current == this) {
+        return;
+    }
+    const Scoped<const Crew*> inside(current, this);
     std::unique_lock lock(mutex_, std::defer_lock);
     Signal::relock(lock);
     const unsigned thread = threads_++;

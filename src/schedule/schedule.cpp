@@ -78,7 +78,7 @@ bool Schedule::remove(std::string_view name) {
     const std::shared_ptr<SystemData>* const system = schedule.find(name);
     if (system != nullptr) {
         schedule.begin_edit();
-        (*system)->unbind(schedule.key);
+        forget_systems(schedule.world, schedule.key, system->get());
         schedule.systems.erase(schedule.systems.begin() + (system - schedule.systems.data()));
     }
     return system != nullptr;
@@ -115,6 +115,12 @@ void Schedule::step(float dt) {
 
 void Schedule::run(std::string_view name, float dt) {
     data().ticker.run_one(*required(data(), name), dt);
+}
+
+void Schedule::reset() {
+    ScheduleData& schedule = data();
+    schedule.begin_edit();
+    forget_systems(schedule.world, schedule.key, nullptr);
 }
 
 void Schedule::pause() {
@@ -198,6 +204,7 @@ System Schedule::add_body(std::string_view name, const detail::Body& body,
 System Schedule::add_body(std::string_view name, const detail::Body& body,
                           std::span<const detail::TermSpec> terms) {
     const detail::QueryCore rows(data().world, terms);
+    rows.state().is_declared = true;
     return add_body(name, body, &rows);
 }
 

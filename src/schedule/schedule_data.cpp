@@ -52,10 +52,12 @@ ScheduleData::~ScheduleData() {
 }
 
 void ScheduleData::begin_edit() {
+
     if (ticker.is_running()) {
         fail(Errc::reentered, "cannot add, remove or configure systems or phases during a tick. Do "
                               "it afterwards, or add the system disabled and enable it.");
     }
+    check_unguarded(world, "edit a schedule");
     order.reset();
     ticker.unbind();
 }

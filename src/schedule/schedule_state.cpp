@@ -44,9 +44,9 @@ std::uint64_t hash_of(const SystemState& system) {
 } // namespace
 
 EventView EventQueue::from(std::uint64_t number) const noexcept {
-    const std::uint64_t start = std::max(number, first);
+    const std::uint64_t start = std::clamp(number, first, end());
     return {events.at(static_cast<std::size_t>(start - first)),
-            static_cast<std::size_t>(end() - start), start - number};
+            static_cast<std::size_t>(end() - start), start - std::min(start, number)};
 }
 
 EventQueue::Reader& EventQueue::reader(std::string_view key) {

@@ -12,16 +12,23 @@ namespace {
 
 using Kind = Request::Kind;
 
-// In periods. A float's 0.1 is a little over a tenth, and a second must still hold ten of them.
-constexpr double slack = 1e-4;
+// How much too early a period may end. A float's 0.1 is a little over a tenth, and a second must
+// still hold ten of them. The first part is for such errors as they add up over many periods.
+double slack(double period, double tick, double banked) noexcept {
+    return std::min(1e-4 * period, 1e-3 * tick) + 2e-7 * banked;
+}
 
 bool takes(const Body& body, Kind kind) noexcept {
     return std::ranges::count(body.requests, kind, &Request::kind) != 0;
 }
 
 // The lengths keep one system's keys from being the start of another's.
+std::string key_prefix(std::string_view schedule) {
+    return text_of(schedule.size(), ":", schedule);
+}
+
 std::string key_prefix(std::string_view schedule, std::string_view system) {
-    return text_of(schedule.size(), ":", schedule, system.size(), ":", system);
+    return key_prefix(schedule) + text_of(system.size(), ":", system);
 }
 
 // A term that only filters reads nothing that a system can write.
@@ -98,7 +105,7 @@ void SystemData::find_accesses() {
             may_write_prefabs || (access.writes && access.realm == Realm::components);
     }
     accesses = std::move(found);
-    permit = {&world, name, accesses, reads_all, parallel};
+    permit = {&world, name, accesses, reads_all, parallel, may_write_prefabs};
     condition_permit = {&world, name, accesses, reads_all, false};
 }
 
@@ -117,6 +124,9 @@ void SystemData::check_parallel(bool complete) const {
     }
     if (call.body.is_mutable) {
         refuse("its callback may change its own captures. Gather results with a Reduce.");
+    }
+    if (records && may_write_prefabs) {
+        refuse("it writes prefabs, which its commands could be copying. Split the system in two.");
     }
     const QueryState& query = rows->core.state();
     const auto check_shared = [&](const Access& access) {
@@ -167,20 +177,26 @@ void SystemData::bind(ScheduleState& schedules, ClockState& clock, Time& tick_ti
     }
 }
 
-void SystemData::unbind(std::string_view schedule_key) const {
-    const std::string prefix = key_prefix(schedule_key, name);
+void forget_systems(WorldState& world, std::string_view schedule, const SystemData* system) {
+    const std::string prefix =
+        system != nullptr ? key_prefix(schedule, system->name) : key_prefix(schedule);
     const auto is_own = [&prefix](const auto& entry) { return entry.key.starts_with(prefix); };
     if (void* const cursors = world.resources.write(type_info<ChangeCursors>)) {
         static_cast<ChangeCursors*>(cursors)->all.remove_if(is_own);
     }
-    auto* const schedules =
+    auto* const state =
         static_cast<ScheduleState*>(world.resources.write(type_info<ScheduleState>));
-    if (ClockState* const clock =
-            schedules != nullptr ? find_entry(schedules->clocks, schedule_key) : nullptr) {
-        clock->systems.remove_if([this](const SystemState& entry) { return entry.key == name; });
-        for (EventQueue& queue : schedules->queues) {
-            queue.readers.remove_if(is_own);
-        }
+    ClockState* const clock = state != nullptr ? find_entry(state->clocks, schedule) : nullptr;
+    if (clock == nullptr) {
+        return;
+    }
+    for (EventQueue& queue : state->queues) {
+        queue.readers.remove_if(is_own);
+    }
+    if (system != nullptr) {
+        clock->systems.remove_if([&](const SystemState& one) { return one.key == system->name; });
+    } else {
+        state->clocks.remove_if([clock](const ClockState& one) { return &one == clock; });
     }
 }
 
@@ -202,7 +218,8 @@ void SystemData::prepare() const {
 void SystemData::advance(const Time& tick, double seconds, unsigned max_steps) noexcept {
     state->banked += enabled ? seconds : 0;
     state->since_run += enabled ? seconds : 0;
-    const double periods = std::floor(state->banked / period + slack);
+    const double periods =
+        std::floor((state->banked + slack(period, seconds, state->banked)) / period);
     state->banked = std::max(state->banked - periods * period, 0.0);
     due = static_cast<unsigned>(std::min<double>(periods, fixed ? max_steps : 1));
     time = tick;

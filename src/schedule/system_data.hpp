@@ -26,8 +26,6 @@ struct SystemData {
     void check_parallel(bool complete) const;
 
     void bind(ScheduleState& schedules, ClockState& clock, Time& tick_time);
-    // Takes what it has in the world out, so that it holds no events back.
-    void unbind(std::string_view schedule_key) const;
 
     void prepare() const;
     [[nodiscard]] bool needs_preparing() const noexcept;
@@ -91,5 +89,8 @@ struct SystemData {
 
     SystemRun run{*this};
 };
+
+// Takes the state of one system out of the world, or with null all of a schedule's.
+void forget_systems(WorldState& world, std::string_view schedule, const SystemData* system);
 
 } // namespace varve::detail

@@ -3,6 +3,7 @@
 #include <bit>
 #include <chrono>
 
+#include "base/fail.hpp"
 #include "base/trace.hpp"
 #include "query/query_state.hpp"
 #include "schedule/crew.hpp"
@@ -31,6 +32,7 @@ SystemRun::Lane::Lane(SystemRun& run, std::size_t index) : run_(run), index_(ind
     if (system.records) {
         commands = WorldAccess::commands(system.world);
         buffer_of(commands).id_source = this;
+        buffer_of(commands).label = system.name;
     }
 }
 
@@ -88,13 +90,28 @@ void SystemRun::run_task(std::size_t task) noexcept {
 
 // The other lanes still hold the memory of the values that they handed to the first.
 void SystemRun::apply_commands() {
-    if (used_lanes_ != 0) {
-        lanes_.front().commands->apply();
-        for (std::size_t index = 1; index < used_lanes_; ++index) {
-            buffer_of(lanes_[index].commands).finish();
-        }
-        used_lanes_ = 0;
+    if (used_lanes_ == 0) {
+        return;
     }
+    Commands& commands = *lanes_.front().commands;
+#if VARVE_EXCEPTIONS
+    try {
+        commands.apply();
+    } catch (const Error& error) {
+        // An empty buffer was applied, so the error is an observer's.
+        if (commands.empty()) {
+            throw;
+        }
+        fail(error.code(), "a command of the system \"", system_.name,
+             "\" was refused: ", error.what());
+    }
+#else
+    commands.apply();
+#endif
+    for (std::size_t index = 1; index < used_lanes_; ++index) {
+        buffer_of(lanes_[index].commands).finish();
+    }
+    used_lanes_ = 0;
 }
 
 void SystemRun::abandon() noexcept {
@@ -125,6 +142,9 @@ void SystemRun::run(const Pass& pass) {
     SystemData& system = system_;
     const bool idle = system.rows && system.rows->core.state().surely_matches_nothing();
     if (idle && !system.reduces && !system.call.keeps_books()) {
+        if (system.call.uses_resources()) {
+            system.call.begin(system.world, system.name);
+        }
         if (system.records) {
             system.state->spawned = 0;
         }
@@ -135,10 +155,11 @@ void SystemRun::run(const Pass& pass) {
     if (system.rows) {
         system.rows->load_cursors();
     }
-    // The tasks show in sums and in ids that are dealt ahead, and otherwise only in the speed.
+    // Where the tasks could show in the result, it is split on one thread too.
     const bool splits =
-        system.parallel && (system.reduces || (system.records && system.state->spawned != 0) ||
-                            (crew_ != nullptr && (pass.eager || system.cost > worth_sharing)));
+        system.parallel &&
+        (system.reduces || system.records || system.call.body.delivery == Delivery::longest_runs ||
+         (crew_ != nullptr && (pass.eager || system.cost > worth_sharing)));
     if (splits) {
         run_split(pass);
     } else if (system.exclusive) {
@@ -160,6 +181,9 @@ void SystemRun::run(const Pass& pass) {
     }
     if (system.call.keeps_books()) {
         system.call.end();
+    }
+    if (system.once && system.state->has_run) {
+        system.call.retire();
     }
 }
 

@@ -105,6 +105,10 @@ void Ticker::run_one(SystemData& system, float dt) {
 }
 
 void Ticker::check_can_run(float dt) const {
+    if (!WorldAccess::holds(schedule_.owner, world_)) {
+        fail(Errc::detached, "cannot run a schedule whose World object was moved from or swapped. "
+                             "Keep the world in one place, such as behind a pointer.");
+    }
     check_not_changing(world_, "run a schedule");
     if (running_) {
         fail(Errc::reentered, "cannot run a schedule from one of its own systems. Give the inner "

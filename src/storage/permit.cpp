@@ -12,6 +12,13 @@ const Permit* permit_for(const Store& store) noexcept {
     return permit != nullptr && permit->world == &store ? permit : nullptr;
 }
 
+const Access* find_access(const Permit& permit, const Access& wanted) noexcept {
+    const auto held = std::ranges::find_if(permit.accesses, [&wanted](const Access& access) {
+        return access.covers(*wanted.type, wanted.realm);
+    });
+    return held != permit.accesses.end() ? &*held : nullptr;
+}
+
 } // namespace
 
 const Permit*& thread_permit() noexcept {
@@ -20,31 +27,42 @@ const Permit*& thread_permit() noexcept {
 }
 
 // A thread that a system has started for itself has no permit, and is the system's to answer for.
-void check_permit(const Store& store, const Access& wanted) {
+bool is_permitted(const Store& store, const Access& wanted) noexcept {
     const Permit* const permit = permit_for(store);
     if (permit == nullptr) {
-        return;
+        return true;
     }
-    const auto held = std::ranges::find_if(permit->accesses, [&wanted](const Access& access) {
-        return access.covers(*wanted.type, wanted.realm);
-    });
-    const bool may_write = held != permit->accesses.end() && held->writes;
-    const bool may_read = held != permit->accesses.end() || permit->reads_all;
-    const bool resource = wanted.realm == Realm::resources;
-    if (wanted.writes ? !may_write : !may_read) [[unlikely]] {
-        fail(Errc::undeclared_access, "the system \"", permit->system, "\" ",
-             wanted.writes ? "writes " : "reads ", resource ? "the resource " : "",
-             name_in(store, *wanted.type),
-             " through a captured world or query, and has not declared that. Take it as a ",
-             resource ? "Res" : "Query", " parameter, declare it with .",
-             wanted.writes ? "writes" : "reads", resource ? "_resource" : "",
-             ", or take a World& to run alone.");
+    const Access* const held = find_access(*permit, wanted);
+    if (held != nullptr && held->writes) {
+        return !permit->parallel;
     }
-    if (permit->parallel && may_write) [[unlikely]] {
-        fail(Errc::undeclared_access, "the parallel system \"", permit->system, "\" writes ",
+    return !wanted.writes && (held != nullptr || permit->reads_all);
+}
+
+void fail_unpermitted(const Store& store, const Access& wanted) {
+    const Permit& permit = *permit_for(store);
+    if (const Access* const held = find_access(permit, wanted); held != nullptr && held->writes) {
+        fail(Errc::undeclared_access, "the parallel system \"", permit.system, "\" writes ",
              name_in(store, *wanted.type),
              ", so it cannot also reach that through the world. Keep a copy in another component, "
              "or do not make it parallel.");
+    }
+    const bool resource = wanted.realm == Realm::resources;
+    const char* const verb = wanted.writes ? "writes" : "reads";
+    fail(Errc::undeclared_access, "the system \"", permit.system, "\" ", verb,
+         resource ? " the resource " : " ", name_in(store, *wanted.type),
+         " through a captured world or query, and has not declared that. Take it as a ",
+         resource ? "Res" : "Query", " parameter, declare it with .", verb,
+         resource ? "_resource" : "", ", or take a World& to run alone.");
+}
+
+void check_write(const Store& store, const TypeInfo& type, Entity entity) {
+    check_access(store, type, Realm::components, true);
+    const Permit* const permit = store.guarded ? permit_for(store) : nullptr;
+    if (permit != nullptr && !permit->writes_prefabs && store.owns(type_info<Prefab>, entity)) {
+        fail(Errc::undeclared_access, "the system \"", permit->system, "\" writes ",
+             name_in(store, type), " on the prefab ", entity,
+             ", which other systems may be copying. Declare it with .writes.");
     }
 }
 

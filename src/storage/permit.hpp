@@ -33,6 +33,7 @@ struct Permit {
     std::span<const Access> accesses;
     bool reads_all = false;
     bool parallel = false;
+    bool writes_prefabs = false;
 };
 
 // That of the system which this thread is running, or null.
@@ -56,14 +57,18 @@ private:
     Scoped<std::uint64_t> mask_;
 };
 
-void check_permit(const Store& store, const Access& wanted);
+bool is_permitted(const Store& store, const Access& wanted) noexcept;
+[[noreturn]] VARVE_COLD void fail_unpermitted(const Store& store, const Access& wanted);
 
 // Throws if the running system has not declared this.
 VARVE_INLINE void check_access(const Store& store, const TypeInfo& type, Realm realm, bool writes) {
-    if (store.guarded) [[unlikely]] {
-        check_permit(store, {&type, realm, writes});
+    if (store.guarded && !is_permitted(store, {&type, realm, writes})) [[unlikely]] {
+        fail_unpermitted(store, {&type, realm, writes});
     }
 }
+
+// The same for a write by id, which could also be to a prefab that another system is copying.
+void check_write(const Store& store, const TypeInfo& type, Entity entity);
 
 [[noreturn]] VARVE_COLD void fail_guarded(const Store& store, std::string_view verb,
                                           std::string_view object);

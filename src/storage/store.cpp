@@ -86,12 +86,16 @@ const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
 }
 
 const void* Lookup::search_read(const TypeInfo& type, Entity entity) const {
-    check_access(*static_cast<const Store*>(this), type, Realm::components, false);
-    return see(access(type), entity);
+    const auto& store = *static_cast<const Store*>(this);
+    return store.guarded && !is_permitted(store, {&type}) ? this : see(access(type), entity);
+}
+
+void Lookup::fail_undeclared(const TypeInfo& type) const {
+    fail_unpermitted(*static_cast<const Store*>(this), {&type});
 }
 
 void* Lookup::search_write(const TypeInfo& type, Entity entity) {
-    check_access(*static_cast<const Store*>(this), type, Realm::components, true);
+    check_write(*static_cast<const Store*>(this), type, entity);
     return write(access(type), entity);
 }
 

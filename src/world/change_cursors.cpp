@@ -33,6 +33,8 @@ void stamp_rows(WorldState& world, ChangeCursor& cursor) {
     Component& component = *component_of(world, cursor);
     world.add_marks(component);
     world.pages.add_stamps(component, cursor.event);
+    // After a fork, no query watches them yet.
+    component.watchers[cursor.event] += component.watchers[cursor.event] == 0 ? 1U : 0U;
     cursor.tick = ++component.clock;
     ++component.clock;
     for (const Entity entity : cursor.unseen) {

@@ -154,12 +154,13 @@ public:
     Vector<Command> commands;
     Arena values;
     IdSource* id_source = nullptr;
-    Blueprint blueprint;      // Working space.
-    bool is_private = false;  // Its ids are shown to nobody unless it is applied.
-    bool has_links = false;   // May be true without cause.
-    bool busy = false;        // It is running user code, which must not use the buffer.
-    bool has_clears = false;  // May be true without cause.
-    bool has_objects = false; // It may hold callbacks, or values that need destroying.
+    std::string_view label = "commands"; // In a trace.
+    Blueprint blueprint;                 // Working space.
+    bool is_private = false;             // Its ids are shown to nobody unless it is applied.
+    bool has_links = false;              // May be true without cause.
+    bool busy = false;                   // It is running user code, which must not use the buffer.
+    bool has_clears = false;             // May be true without cause.
+    bool has_objects = false;            // It may hold callbacks, or values that need destroying.
 
 private:
     template <class T>

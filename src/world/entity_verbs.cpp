@@ -166,6 +166,22 @@ VARVE_NOINLINE void put_observed(WorldState& world, Entity entity, Location home
         });
 }
 
+// Beside other systems, a declared write may overwrite bytes and do nothing else.
+VARVE_NOINLINE void put_guarded(WorldState& world, Entity entity, const TypeInfo& type,
+                                const Source& source, Put mode) {
+    const Component* const component = world.registry.find(type);
+    if (mode == Put::add || component == nullptr || component->observed ||
+        !copies_bytes(type, source) ||
+        (mode == Put::set && presence_of(world, *component, entity) != Presence::enabled)) {
+        fail_guarded(world,
+                     mode == Put::assign ? "assign"
+                     : mode == Put::add  ? "add"
+                                         : "set",
+                     type.name);
+    }
+    copy_bytes(world.write(type, entity, "assign"), source.data, type.size);
+}
+
 VARVE_INLINE void take_off(WorldState& world, Entity entity, Component& component, Location at,
                            Reaction* reaction) {
     if (world.restricted()) [[unlikely]] {
@@ -259,11 +275,10 @@ void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noex
 
 void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
     WorldState& world = state_of(lookup);
-    check_unguarded(world,
-                    mode == Put::assign ? "assign"
-                    : mode == Put::add  ? "add"
-                                        : "set",
-                    type.name);
+    if (world.guarded) [[unlikely]] {
+        put_guarded(world, entity, type, source, mode);
+        return;
+    }
     const Location home = world.entities.find(entity);
     if (!home || (mode == Put::assign && !world.owns(type, entity))) [[unlikely]] {
         world.fail_missing(mode == Put::set   ? "set"

@@ -43,7 +43,7 @@ std::size_t Playback::apply(CommandBuffer& buffer) {
         return 0;
     }
     check_not_changing(world_, "apply commands");
-    const Traced traced(world_.tracer, Zone::commands, "commands");
+    const Traced traced(world_.tracer, Zone::commands, buffer.label);
     Reaction reaction(state_of(world_));
     std::size_t skipped = 0;
     {

@@ -88,6 +88,9 @@ inline WorldState& state_of(const Lookup& world) noexcept {
 
 struct WorldAccess {
     static WorldState& state(const World& world) noexcept { return state_of(*world.state_); }
+    static bool holds(const World& world, const Lookup& state) noexcept {
+        return world.state_ == &state;
+    }
     static Relations relations(Lookup& world) noexcept { return Relations(world); }
     static Commands commands(Lookup& world) { return Commands(world); }
 

@@ -15,12 +15,6 @@ using detail::Put;
 using detail::state_of;
 using detail::TypeInfo;
 
-const detail::Component& accessed(const Lookup& world, ComponentId id, bool writes) {
-    const detail::Component& component = state_of(world).registry.at(id);
-    check_access(state_of(world), component.type, detail::Realm::components, writes);
-    return component;
-}
-
 class TermsById {
 public:
     TermsById(const Lookup& world, std::span<const Term> terms) {
@@ -76,7 +70,9 @@ bool World::owns(Entity entity, ComponentId id) const {
 }
 
 const void* World::try_get(Entity entity, ComponentId id) const {
-    return state_->see(accessed(*state_, id, false), entity);
+    const detail::Component& component = state_of(*state_).registry.at(id);
+    check_access(state_of(*state_), component.type, detail::Realm::components, false);
+    return state_->see(component, entity);
 }
 
 const void* World::get(Entity entity, ComponentId id) const {
@@ -84,7 +80,9 @@ const void* World::get(Entity entity, ComponentId id) const {
 }
 
 void* World::try_get_mut(Entity entity, ComponentId id) {
-    return state_->write(accessed(*state_, id, true), entity);
+    const detail::Component& component = state_of(*state_).registry.at(id);
+    check_write(state_of(*state_), component.type, entity);
+    return state_->write(component, entity);
 }
 
 void* World::get_mut(Entity entity, ComponentId id) {

@@ -230,7 +230,11 @@ struct Lookup {
                 return cell_in(entry, at).address;
             }
         }
-        return checked(search_read(type, entity), verb, type, entity);
+        const void* const found = search_read(type, entity);
+        if (found == this) [[unlikely]] {
+            fail_undeclared(type);
+        }
+        return checked(found, verb, type, entity);
     }
 
     [[nodiscard]] VARVE_INLINE void* write(const TypeInfo& type, Entity entity,
@@ -287,6 +291,10 @@ struct Lookup {
     // Throws the error that says why `entity` has no `type` to `verb`.
     [[noreturn]] VARVE_COLD void fail_missing(const char* verb, const TypeInfo& type,
                                               Entity entity) const;
+
+    // Clang takes a pure function for one that cannot throw, so `search_read` gives this object's
+    // address where the running system may not read the type.
+    [[noreturn]] VARVE_COLD void fail_undeclared(const TypeInfo& type) const;
 
     [[nodiscard]] VARVE_COLD VARVE_PURE const ComponentAccess&
     search_access(const TypeInfo& type) const;

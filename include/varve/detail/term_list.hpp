@@ -192,6 +192,17 @@ std::span<const TermSpec> uncached_terms() noexcept {
     return term_list<Terms...>;
 }
 
+// The position of the first field of `T`, const or not.
+template <class T, class... Fields>
+consteval std::size_t field_index(List<Fields...> /*fields*/) noexcept {
+    constexpr bool matches[] = {std::is_same_v<const T, const typename Fields::Type>..., true};
+    std::size_t index = 0;
+    while (!matches[index]) {
+        ++index;
+    }
+    return index;
+}
+
 // Whether `T` is among the fields: read or written, written, or passed by reference.
 template <class T, class Fields>
 inline constexpr bool writes = is_in<Field<T, false>, Fields> || is_in<Field<T, true>, Fields>;

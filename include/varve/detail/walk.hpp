@@ -128,6 +128,10 @@ public:
     [[nodiscard]] void* find(const TypeInfo& type, Entity entity, Use use) const;
     [[nodiscard]] void* get(const TypeInfo& type, Entity entity, Use use) const;
 
+    // The same as `find`, and quicker for knowing which field it is.
+    template <Use U>
+    [[nodiscard]] void* find_field(const TypeInfo& type, Entity entity, std::size_t field) const;
+
     [[nodiscard]] const TypeInfo& type_of(ComponentId id) const;
     void order(const Ordering& ordering);
     void order_by_depth() const;
