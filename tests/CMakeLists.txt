@@ -70,6 +70,9 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "tbb")
         if(can_test_tbb)
             varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::tbb)
+            # Only to give editors and clang-tidy its flags.
+            add_executable(with_tbb EXCLUDE_FROM_ALL packaging/consumer/with_tbb.cpp)
+            target_link_libraries(with_tbb PRIVATE varve::tbb)
         endif()
 
     elseif(suite STREQUAL "tracy")

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <deque>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -61,6 +62,14 @@ std::atomic<std::uint64_t> traces_made = 0;
 std::uint64_t now(const TraceData& trace) noexcept {
     const std::chrono::nanoseconds passed = TraceClock::now() - trace.start;
     return static_cast<std::uint64_t>(passed.count());
+}
+
+// A tracer must not throw, even when memory runs out.
+template <class Work>
+bool succeeds(Work work) noexcept {
+    std::exception_ptr failure;
+    catch_first(failure, work);
+    return !failure;
 }
 
 TraceTrack& find_or_add_track(TraceData& trace) {
@@ -237,10 +246,11 @@ void ChromeTrace::clear() {
 std::string ChromeTrace::text() const {
     // The viewers show the process's name, so that is where a loss is most likely to be noticed.
     const std::size_t lost = dropped();
+    const std::string warning = lost != 0 ? detail::text_of(" (spans dropped: ", lost, ")") : "";
     std::string json = detail::text_of(
         R"({"displayTimeUnit":"ns","otherData":{"dropped":)", lost, "},\"traceEvents\":[\n",
         R"({"name":"process_name","ph":"M","pid":1,"args":{"name":"Varve)",
-        lost == 0 ? std::string() : detail::text_of(" (spans dropped: ", lost, ")"), "\"}}");
+        std::string_view(warning), "\"}}");
     std::size_t number = 0;
     detail::each_track(*data_, [&](const TraceTrack& track) {
         ++number;

@@ -10,5 +10,6 @@ target_include_directories(tracy_tests SYSTEM
     PRIVATE "$<TARGET_PROPERTY:varve_tracy,INCLUDE_DIRECTORIES>")
 target_compile_definitions(tracy_tests PRIVATE TRACY_ENABLE)
 
-add_executable(tracy_links links.cpp)
+# Linking shows that the real client has the functions that the adapter calls.
+add_executable(tracy_links ../packaging/consumer/with_tracy.cpp)
 target_link_libraries(tracy_links PRIVATE varve::tracy)

@@ -46,7 +46,10 @@ void TracyTracer::push(Zone zone, std::string_view name) noexcept {
 
 void TracyTracer::pop() noexcept {
     auto& [contexts, depth] = open_zones;
-    if (depth > 0 && --depth < contexts.size()) {
+    if (depth == 0) {
+        return;
+    }
+    if (--depth < contexts.size()) {
         ___tracy_emit_zone_end(contexts[depth]);
     }
 }
