@@ -64,14 +64,6 @@ std::uint64_t now(const TraceData& trace) noexcept {
     return static_cast<std::uint64_t>(passed.count());
 }
 
-// A tracer must not throw, even when memory runs out.
-template <class Work>
-bool succeeds(Work work) noexcept {
-    std::exception_ptr failure;
-    catch_first(failure, work);
-    return !failure;
-}
-
 TraceTrack& find_or_add_track(TraceData& trace) {
     const std::thread::id thread = std::this_thread::get_id();
     const std::lock_guard lock(trace.mutex);

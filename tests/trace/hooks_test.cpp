@@ -102,7 +102,7 @@ TEST_F(Hooks, ATickHoldsItsPhasesSystemsPlaybackAndObservers) {
     schedule.add("spawn", spawn_one);
     schedule.tick(1);
     EXPECT_EQ(outline.take(), "tick:tick("
-                              "phase:update(system:spawn()commands:commands(observer:Health()))"
+                              "phase:update(system:spawn()commands:spawn(observer:Health()))"
                               "phase:render(system:draw()))");
 }
 
@@ -120,7 +120,7 @@ TEST_F(Hooks, ASystemThatIsRunByNameIsInNoTick) {
     Schedule schedule(world);
     schedule.add("spawn", spawn_one);
     schedule.run("spawn");
-    EXPECT_EQ(outline.take(), "system:spawn()commands:commands()");
+    EXPECT_EQ(outline.take(), "system:spawn()commands:spawn()");
 }
 
 TEST_F(Hooks, ObserversAndPlaybackAreHeardWithoutASchedule) {
