@@ -31,8 +31,7 @@ unsigned TbbExecutor::threads() const noexcept {
 
 void TbbExecutor::run(unsigned count, Work work, void* context) noexcept {
     // A thread that waits in TBB takes other tasks meanwhile. Without isolation, a system's own
-    // parallel loop could start a second call on top of the first, which would wait for it for
-    // ever.
+    // parallel loop could pick up a call that was meant for another thread.
     const auto call = [=] { tbb::this_task_arena::isolate([=] { work(context); }); };
 
     // Nothing cancels this, not even to drop spare calls: that would cancel those loops too.
