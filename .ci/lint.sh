@@ -73,6 +73,8 @@ check_tidy() {
             continue
         elif ! has_entt && grep -q '^#include <entt/' "$file"; then
             note "skipping $file: EnTT is not installed."
+        elif ! has_tracy && grep -qE '^#include <(varve/)?tracy' "$file"; then
+            note "skipping $file: Tracy is not installed."
         else
             sources+=("$file")
         fi

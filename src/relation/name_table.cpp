@@ -6,6 +6,7 @@
 #include <varve/limits.hpp>
 
 #include "base/fail.hpp"
+#include "base/utf8.hpp"
 
 namespace varve::detail {
 namespace {
@@ -24,29 +25,6 @@ constexpr std::array<TypeInfo, NameTable::shelf_count> cell_types = [] {
     }
     return types;
 }();
-
-// The length of the UTF-8 sequence that `text` starts with, or zero if it is not a valid one.
-std::size_t sequence_length(std::string_view text) noexcept {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length == 0) {
-        return 1;
-    }
-    if (length == 1 || length > 4 || length > text.size()) {
-        return 0;
-    }
-    std::uint32_t point = lead & (0x7fU >> length);
-    for (const char letter : text.substr(1, length - 1)) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte >> 6U != 2) {
-            return 0;
-        }
-        point = point << 6U | (byte & 0x3fU);
-    }
-    constexpr std::uint32_t least[] = {0x80, 0x800, 0x10000};
-    const bool surrogate = point >= 0xd800 && point < 0xe000;
-    return point >= least[length - 2] && point <= 0x10ffff && !surrogate ? length : 0;
-}
 
 } // namespace
 
@@ -136,7 +114,7 @@ void check_name(Entity entity, std::string_view name) {
              " bytes: the limit is ", limits::name_size, ".");
     }
     for (std::size_t at = 0; at < name.size();) {
-        const std::size_t length = sequence_length(name.substr(at));
+        const std::size_t length = utf8_length(name.substr(at));
         if (length == 0) {
             fail(Errc::invalid_name, "cannot name ", entity, ": the name is not UTF-8 from byte ",
                  at, " on. Convert it first.");

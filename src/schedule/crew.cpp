@@ -4,6 +4,33 @@
 
 namespace varve::detail {
 
+namespace {
+
+// Gives this thread another's rounding mode and treatment of tiny numbers for a while.
+class FloatingPointScope {
+public:
+    explicit FloatingPointScope(const std::fenv_t* wanted) noexcept : changed_(wanted != nullptr) {
+        if (changed_) {
+            std::fegetenv(&own_);
+            std::fesetenv(wanted);
+        }
+    }
+    FloatingPointScope(const FloatingPointScope&) = delete;
+    FloatingPointScope& operator=(const FloatingPointScope&) = delete;
+
+    ~FloatingPointScope() {
+        if (changed_) {
+            std::fesetenv(&own_);
+        }
+    }
+
+private:
+    std::fenv_t own_{};
+    bool changed_;
+};
+
+} // namespace
+
 void Crew::run(Executor& executor, std::span<SystemData* const> systems, const Pass& pass) {
     jobs_.resize(std::max(jobs_.size(), systems.size()));
     for (std::size_t index = 0; index < systems.size(); ++index) {
@@ -15,6 +42,8 @@ void Crew::run(Executor& executor, std::span<SystemData* const> systems, const P
     first_undone_ = 0;
     first_failed_ = none;
     threads_ = 0;
+    caller_ = std::this_thread::get_id();
+    std::fegetenv(&floating_point_);
     executor.run(
         executor.threads(), [](void* crew) noexcept { static_cast<Crew*>(crew)->work(); }, this);
     if (error_) {
@@ -60,6 +89,8 @@ void Crew::work() noexcept {
         return;
     }
     const Scoped<const Crew*> inside(current, this);
+    const FloatingPointScope settings(std::this_thread::get_id() != caller_ ? &floating_point_
+                                                                            : nullptr);
     std::unique_lock lock(mutex_, std::defer_lock);
     Signal::relock(lock);
     const unsigned thread = threads_++;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cfenv>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include <varve/executor.hpp>
@@ -64,6 +66,8 @@ private:
     std::size_t first_failed_ = none;
     std::exception_ptr error_;
     unsigned threads_ = 0;
+    std::thread::id caller_;
+    std::fenv_t floating_point_{}; // The caller's.
 };
 
 } // namespace varve::detail

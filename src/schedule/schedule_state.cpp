@@ -4,6 +4,7 @@
 #include <bit>
 #include <initializer_list>
 
+#include "base/fail.hpp"
 #include "history/value_hasher.hpp"
 #include "type/description.hpp"
 
@@ -97,6 +98,12 @@ std::uint64_t varve_hash(const ScheduleState& state) {
             readers += combine({hash_name(reader.key), reader.next});
         }
         const ValueHasher hasher(queue.events.type(), std::pmr::new_delete_resource());
+        if (queue.events.size() != 0 && !hasher.can_hash()) {
+            fail(Errc::invalid_component, "cannot hash the waiting events of ",
+                 queue.events.type().name,
+                 ": the type is not plain data, or this compiler cannot find its padding. Declare "
+                 "std::uint64_t varve_hash(const T&) beside it.");
+        }
         total += combine({queue.first, queue.recent, readers, hash_of(queue.events, hasher)});
     }
     return total;
