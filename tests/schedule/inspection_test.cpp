@@ -1,0 +1,141 @@
+// Timings, the graph and traces.
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "schedule/fixture.hpp"
+
+namespace varve::test {
+namespace {
+
+using Timings = ScheduleTest;
+
+TEST_F(Timings, ListTheSystemsInOrderWithTheirRuns) {
+    schedule = Schedule(world, {.time_every_tick = true});
+    note("draw").phase("render").every(2);
+    note("move");
+    note("idle").disable();
+    for (int count = 0; count < 6; ++count) {
+        tick();
+    }
+    std::string rows;
+    for (const SystemTiming& timing : schedule.timings()) {
+        rows += timing.phase + ' ' + timing.name + ' ' + std::to_string(timing.runs) + ", ";
+        EXPECT_EQ(timing.timed_runs, timing.runs);
+        EXPECT_LE(timing.last, timing.longest);
+        EXPECT_LE(timing.mean, timing.longest);
+        EXPECT_EQ(timing.thread, 0U);
+    }
+    EXPECT_EQ(rows, "update move 6, update idle 0, render draw 3, ");
+}
+
+TEST_F(Timings, CoverOnlySomeTicksByDefault) {
+    note("a");
+    for (int count = 0; count < 1000; ++count) {
+        tick();
+    }
+    const SystemTiming timing = schedule.timings().at(0);
+    EXPECT_EQ(timing.runs, 1000U);
+    EXPECT_GT(timing.timed_runs, 0U);
+    EXPECT_LT(timing.timed_runs, timing.runs);
+}
+
+using Graph = ScheduleTest;
+
+std::string node(const std::string& graph, const std::string& system) {
+    const std::size_t end = graph.find(" [label=\"" + system);
+    const std::size_t start = graph.rfind(' ', end - 1) + 1;
+    return graph.substr(start, end - start);
+}
+
+// Empty if there is no such edge.
+std::string edge(const std::string& graph, const std::string& from, const std::string& to) {
+    const std::size_t start = graph.find(node(graph, from) + " -> " + node(graph, to));
+    return start == std::string::npos ? "" : graph.substr(start, graph.find('\n', start) - start);
+}
+
+TEST_F(Graph, GivesTheReasonForEachEdge) {
+    note("steer").writes<Velocity>();
+    note("move").reads<Velocity>().writes_resource<Score>();
+    note("show").reads_resource<Score>();
+    note("beep").after("show");
+    note("save").exclusive();
+    note("draw").phase("render");
+    const std::string graph = schedule.graph();
+    EXPECT_TRUE(graph.starts_with("digraph"));
+    EXPECT_TRUE(mentions(graph, {"update", "render", "draw"}));
+    EXPECT_TRUE(mentions(edge(graph, "steer", "move"), {"Velocity"})) << graph;
+    EXPECT_TRUE(mentions(edge(graph, "move", "show"), {"Score"}));
+    EXPECT_TRUE(mentions(edge(graph, "show", "beep"), {"after"}));
+    EXPECT_TRUE(mentions(edge(graph, "beep", "save"), {"exclusive"}));
+    EXPECT_EQ(edge(graph, "steer", "show"), "");
+}
+
+TEST_F(Graph, EscapesNames) {
+    note(R"(say "hi\")");
+    EXPECT_TRUE(mentions(schedule.graph(), {R"("say \"hi\\\"")"}));
+}
+
+// Keeps each thread's spans as text, such as "tick(phase update())".
+class Transcript final : public Tracer {
+public:
+    void push(Zone zone, std::string_view name) noexcept override {
+        write(std::string(to_string(zone)) + ' ' + std::string(name) + '(');
+    }
+
+    void pop() noexcept override { write(")"); }
+
+    std::map<std::thread::id, std::string> threads;
+
+private:
+    void write(const std::string& text) {
+        const std::scoped_lock lock(mutex_);
+        threads[std::this_thread::get_id()] += text;
+    }
+
+    std::mutex mutex_;
+};
+
+class Tracing : public ScheduleTest {
+protected:
+    Tracing() { world.set_tracer(&transcript); }
+    ~Tracing() override { world.set_tracer(nullptr); }
+
+    Transcript transcript;
+};
+
+TEST_F(Tracing, NestsSystemsPlaybackAndObserversInTheirPhaseAndTick) {
+    world.component<Health>({.name = "Health"});
+    const Observer watch = world.on_add<Health>([](Entity, const Health&) {});
+    schedule.add("spawn", [](Commands& commands) { commands.spawn(Health{}); });
+    note("idle").disable();
+    tick();
+    world.set_tracer(nullptr);
+    tick();
+    EXPECT_EQ(transcript.threads[std::this_thread::get_id()],
+              "tick tick(phase update(system spawn()commands spawn(observer Health())))");
+}
+
+TEST_F(Tracing, ClosesEverySpanOnEveryThreadEvenAfterAnException) {
+    schedule = Schedule(world, four_threads);
+    spawn_living(world, many);
+    const auto fail = [](const Health& health, Time time) {
+        if (time.tick == 1 && health.hp == many - 1) {
+            throw Counted::Failure();
+        }
+    };
+    schedule.add("rows", fail).parallel();
+    tick();
+    EXPECT_THROW(tick(), Counted::Failure);
+
+    std::string all;
+    for (const auto& [thread, text] : transcript.threads) {
+        EXPECT_EQ(std::ranges::count(text, '('), std::ranges::count(text, ')')) << text;
+        all += text;
+    }
+    EXPECT_TRUE(mentions(all, {"task rows()"}));
+}
+
+} // namespace
+} // namespace varve::test
