@@ -150,7 +150,8 @@ TEST_F(Parallel, IsRefusedWhereRowsCouldRace) {
         return mentions(message, {system.name()});
     };
     EXPECT_TRUE(refused(note("rowless")));
-    EXPECT_TRUE(refused(schedule.add("mutable", [n = 0](Entity) mutable { ++n; })));
+    EXPECT_TRUE(
+        refused(schedule.add("mutable", [n = 0](Health& health) mutable { health.hp = ++n; })));
     EXPECT_TRUE(refused(schedule.add("world", [](Entity, World&) {})));
     EXPECT_TRUE(refused(schedule.add("resource", [](Entity, Res<Score>) {})));
     EXPECT_TRUE(refused(schedule.add("local", [](Entity, Local<int>) {})));
