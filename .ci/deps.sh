@@ -1,6 +1,7 @@
 # What each part of Varve needs, and how to install it. Sourced by ./dev.
 
 build_packages=(g++ cmake ninja-build)
+example_packages=(libsdl2-dev libpng-dev) # Optional: the window and --screenshot.
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
 bench_packages=(python3 python3-matplotlib)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)

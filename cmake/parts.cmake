@@ -72,6 +72,20 @@ function(varve_add_program name)
     endif()
 endfunction()
 
+# varve_link_optional(<program> <package> <target>)
+#
+# If find_package() finds <package>, links <target> and defines VARVE_HAS_<package>. Otherwise the
+# program is built without it, with a message.
+function(varve_link_optional program package target)
+    find_package(${package} QUIET)
+    if(${package}_FOUND AND TARGET ${target})
+        target_link_libraries(${program} PRIVATE ${target})
+        target_compile_definitions(${program} PRIVATE VARVE_HAS_${package})
+    else()
+        message(STATUS "Varve: building ${program} without ${package} (not found)")
+    endif()
+endfunction()
+
 # Sets <result> to the part's sources, or to nothing if it has to be skipped, and says which.
 function(_varve_find_sources result part source_dir packages link_targets)
     set(missing "")

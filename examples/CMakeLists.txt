@@ -1,3 +1,7 @@
+varve_add_program(varve-traffic SOURCE_DIR traffic LINK varve::core)
+varve_link_optional(varve-traffic SDL2 SDL2::SDL2)
+varve_link_optional(varve-traffic PNG PNG::PNG)
+
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
 
@@ -8,6 +12,10 @@ enable_testing()
 
 # It fails if its peers disagree, which makes it a test.
 add_test(NAME examples.rollback COMMAND varve-rollback)
+
+add_test(NAME examples.traffic
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
+        -P "${PROJECT_SOURCE_DIR}/tests/traffic/command_line.cmake")
 
 # Each topics/<name>.cpp must print topics/<name>.txt.
 file(GLOB topics CONFIGURE_DEPENDS topics/*.cpp)

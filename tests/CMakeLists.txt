@@ -75,6 +75,12 @@ foreach(suite IN LISTS suites)
             target_link_libraries(with_tbb PRIVATE varve::tbb)
         endif()
 
+    elseif(suite STREQUAL "traffic")
+        # Compiled here too, as the sanitizer presets build no examples.
+        file(GLOB city CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/traffic/city/*.cpp")
+        varve_add_gtest_suite(${suite} SOURCES ${sources} ${city})
+        target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+
     elseif(suite STREQUAL "tracy")
         add_subdirectory(tracy)
 

@@ -1,0 +1,135 @@
+// A city of a million cars. Start reading at city/components.hpp and city/systems.cpp.
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <varve/history.hpp>
+
+#include "city/city.hpp"
+#include "options.hpp"
+#include "report.hpp"
+#include "view/painter.hpp"
+#include "view/png.hpp"
+#include "view/window.hpp"
+
+namespace traffic {
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Outcome {
+    Camera camera;
+    std::vector<float> frame_times; // In milliseconds, of the simulation alone.
+};
+
+float timed_tick(City& city) {
+    const Clock::time_point start = Clock::now();
+    city.tick();
+    return std::chrono::duration<float, std::milli>(Clock::now() - start).count();
+}
+
+Outcome run_headless(City& city, std::uint64_t ticks) {
+    std::vector<float> frame_times(ticks);
+    for (std::uint64_t tick = 0; tick < ticks; ++tick) {
+        frame_times[tick] = timed_tick(city);
+        print_progress(tick + 1, ticks);
+    }
+    return {opening_view(city.world), std::move(frame_times)};
+}
+
+// Goes to the newest record that is at least half a second old, or else to the oldest.
+void rewind(varve::History& history, std::uint64_t now) {
+    const std::uint64_t wanted = now - std::min<std::uint64_t>(now, ticks_per_second / 2);
+    history.rewind(std::max(wanted / ticks_per_second * ticks_per_second, history.oldest()));
+}
+
+std::string title_of(const City& city) {
+    return "Varve traffic: " + std::to_string(city.world.resource<Census>().cars) + " cars, " +
+           std::to_string(city.schedule.ticks() / ticks_per_second) + " s" +
+           (city.schedule.paused() ? ", paused" : "") +
+           " | drag: pan, wheel: zoom, space: pause, R: rewind";
+}
+
+Outcome run_in_window(City& city, Window& window, std::uint64_t ticks) {
+    constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_per_second;
+    varve::History history(city.world, {.ticks = 120, .max_bytes = std::size_t{1} << 30U});
+    history.record(0);
+    Painter painter(city.world);
+    Controls controls{.camera = opening_view(city.world)};
+    window.poll(controls);
+    controls.camera.zoom *= static_cast<double>(controls.camera.width) / Camera{}.width;
+    const Point size = Map(city.world).size();
+    std::vector<float> frame_times;
+
+    for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < ticks;) {
+        window.poll(controls);
+        Point& centre = controls.camera.centre;
+        centre = {std::clamp(centre.x, 0.0, size.x), std::clamp(centre.y, 0.0, size.y)};
+        controls.paused ? city.schedule.pause() : city.schedule.resume();
+
+        if (controls.rewind) {
+            rewind(history, city.schedule.ticks());
+        } else if (!city.schedule.paused()) {
+            frame_times.push_back(timed_tick(city));
+            if (city.schedule.ticks() % ticks_per_second == 0) {
+                history.record(city.schedule.ticks());
+            }
+        }
+
+        window.show(painter.paint(controls.camera), title_of(city));
+        due = std::max(due + frame, Clock::now());
+        std::this_thread::sleep_until(due);
+    }
+    return {controls.camera, std::move(frame_times)};
+}
+
+int run(const Options& options) {
+    const bool wants_picture = !options.screenshot.empty();
+    if (wants_picture && !can_write_png(options.screenshot)) {
+        return 1;
+    }
+    City city(
+        {.cars = static_cast<std::int32_t>(options.cars), .seed = options.seed},
+        {.threads = static_cast<unsigned>(options.threads), .time_every_tick = options.timings});
+    print_start(city);
+
+    Outcome outcome;
+    if (const auto window = options.headless ? nullptr : open_window()) {
+        outcome = run_in_window(city, *window, options.ticks);
+    } else {
+        const bool has_end = options.ticks != Options::unset;
+        outcome = run_headless(city, has_end ? options.ticks : Options::headless_ticks);
+    }
+
+    if (options.timings) {
+        print_timings(city.schedule);
+    }
+    print_end(city, std::move(outcome.frame_times));
+    if (wants_picture &&
+        !write_png(Painter(city.world).paint(outcome.camera), options.screenshot)) {
+        return 1;
+    }
+    return 0;
+}
+
+} // namespace
+
+} // namespace traffic
+
+int main(int argc, char** argv) {
+    const auto options = traffic::parse_options({argv + 1, argv + argc});
+    if (!options) {
+        return 2;
+    }
+    if (options->help) {
+        traffic::print_usage();
+        return 0;
+    }
+    return traffic::run(*options);
+}

@@ -1,0 +1,61 @@
+#include <cstdint>
+
+#include <gtest/gtest.h>
+#include <varve/history.hpp>
+
+#include "traffic/city/city.hpp"
+#include "traffic/city/components.hpp"
+
+namespace traffic {
+namespace {
+
+// Short trips, so that cars come and go within seconds.
+constexpr Plan busy{.cars = 600, .seed = 5, .layout = {.longest_trip = 2}};
+
+std::uint64_t hash_after(City& city, int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+        city.tick();
+    }
+    return varve::state_hash(city.world);
+}
+
+TEST(TrafficHash, IsTheSameOnAnyNumberOfThreads) {
+    // Enough cars for several tasks a system, and enough ticks for the first trips to end.
+    Plan plan = busy;
+    plan.cars = 10'000;
+    City first(plan);
+    hash_after(first, 300);
+    const varve::Snapshot underway = varve::snapshot(first.world);
+    const std::uint64_t expected = hash_after(first, 40);
+    ASSERT_FALSE(varve::diff(underway, varve::snapshot(first.world)).added.empty());
+
+    for (const unsigned threads : {2U, 3U, 8U}) {
+        City city({}, {.threads = threads, .always_use_threads = true});
+        varve::restore(city.world, underway);
+        EXPECT_EQ(hash_after(city, 40), expected) << threads << " threads";
+    }
+}
+
+TEST(TrafficHash, IsTheSameAfterARewindAndReplay) {
+    City city(busy, {.threads = 2, .always_use_threads = true});
+    varve::History history(city.world);
+    history.record(0);
+    const std::uint64_t halfway = hash_after(city, 400);
+    history.record(400);
+    const std::uint64_t end = hash_after(city, 200);
+
+    history.rewind(400);
+    EXPECT_EQ(varve::state_hash(city.world), halfway);
+    EXPECT_EQ(hash_after(city, 200), end);
+    history.rewind(0);
+    EXPECT_EQ(hash_after(city, 600), end);
+}
+
+TEST(TrafficHash, FollowsTheSeed) {
+    City one({.cars = 50, .seed = 1});
+    City other({.cars = 50, .seed = 2});
+    EXPECT_NE(hash_after(one, 0), hash_after(other, 0));
+}
+
+} // namespace
+} // namespace traffic
