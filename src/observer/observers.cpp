@@ -16,6 +16,14 @@ bool hears_of_losses(Trigger trigger) noexcept {
            trigger == Trigger::exit;
 }
 
+void summarise(Component& component) noexcept {
+    const Listeners& on_set = component.audience->of(Trigger::set);
+    component.sole_on_set =
+        on_set.size() == 1 ? Callee{on_set[0]->call, on_set[0]->closure} : Callee{};
+    component.observed = !std::ranges::all_of(component.audience->lists, &Listeners::empty);
+    component.update_plain();
+}
+
 // Each of these would let an entity start or stop matching without a change to the entity itself.
 void check_terms(const Store& store, std::span<const TermSpec> terms) {
     bool needs_any = false;
@@ -139,15 +147,13 @@ void Observers::enlist(Listener& listener, Component& component) {
     if (list.empty() || list.back() != &listener) {
         list.push_back(&listener);
     }
-    component.observed = true;
-    component.update_plain();
+    summarise(component);
 }
 
 void Observers::delist(Listener& listener, Component& component) noexcept {
     if (component.audience != nullptr) {
         std::erase(component.audience->of(listener.trigger), &listener);
-        component.observed = !std::ranges::all_of(component.audience->lists, &Listeners::empty);
-        component.update_plain();
+        summarise(component);
     }
 }
 

@@ -28,6 +28,11 @@ void check_terms(const Store& store, std::span<const TermSpec> terms) {
         if (term.is_field()) {
             check_access(store, *spec.type, Realm::components, term.writes());
         }
+        if (term.writes() &&
+            std::ranges::any_of(terms, is_prefab_tag,
+                                [](const TermSpec& one) -> const TypeInfo& { return *one.type; })) {
+            check_prefab_write(store, *spec.type);
+        }
     }
 }
 
@@ -147,8 +152,9 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
     const Plan& plan = query.current_plan();
     const Component* const component = host.registry.find(type);
     const bool writing = use == Use::write;
-    if (!query.is_declared) {
-        check_access(host, type, Realm::components, writing);
+    if (!query.is_declared && host.guarded) {
+        writing ? check_write(host, type, entity)
+                : check_access(host, type, Realm::components, false);
     }
     // The typed query has checked this at compile time.
     if (type.described != nullptr && !has_field(plan, component, [=](const PlanTerm& term) {

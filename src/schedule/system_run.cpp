@@ -64,6 +64,12 @@ void SystemRun::run_if_due(const Pass& pass, Crew* crew) {
         system.state->since_run = 0;
         system.state->has_run = system.once;
     }
+    const OnExit retire([&system] {
+        if (system.once && system.state->has_run) [[unlikely]] {
+            system.call.retire();
+            std::ranges::for_each(system.conditions, &Call::retire);
+        }
+    });
     const Traced traced(system.world.tracer, Zone::system, system.name);
     if (!pass.timed) [[likely]] {
         run(pass);
@@ -181,9 +187,6 @@ void SystemRun::run(const Pass& pass) {
     }
     if (system.call.keeps_books()) {
         system.call.end();
-    }
-    if (system.once && system.state->has_run) {
-        system.call.retire();
     }
 }
 

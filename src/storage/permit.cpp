@@ -58,11 +58,17 @@ void fail_unpermitted(const Store& store, const Access& wanted) {
 
 void check_write(const Store& store, const TypeInfo& type, Entity entity) {
     check_access(store, type, Realm::components, true);
-    const Permit* const permit = store.guarded ? permit_for(store) : nullptr;
-    if (permit != nullptr && !permit->writes_prefabs && store.owns(type_info<Prefab>, entity)) {
+    if (store.guarded && store.owns(type_info<Prefab>, entity)) {
+        check_prefab_write(store, type);
+    }
+}
+
+void check_prefab_write(const Store& store, const TypeInfo& type) {
+    const Permit* const permit = permit_for(store);
+    if (permit != nullptr && !permit->writes_prefabs) {
         fail(Errc::undeclared_access, "the system \"", permit->system, "\" writes ",
-             name_in(store, type), " on the prefab ", entity,
-             ", which other systems may be copying. Declare it with .writes.");
+             name_in(store, type),
+             " on a prefab, which other systems may be copying. Declare it with .writes.");
     }
 }
 

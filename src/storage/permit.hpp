@@ -69,6 +69,7 @@ VARVE_INLINE void check_access(const Store& store, const TypeInfo& type, Realm r
 
 // The same for a write by id, which could also be to a prefab that another system is copying.
 void check_write(const Store& store, const TypeInfo& type, Entity entity);
+void check_prefab_write(const Store& store, const TypeInfo& type);
 
 [[noreturn]] VARVE_COLD void fail_guarded(const Store& store, std::string_view verb,
                                           std::string_view object);

@@ -190,22 +190,21 @@ void check_depth(WorldState& world, const TypeInfo& type, Entity entity) {
 
 // One observer is the usual number, and needs no agenda. So that this saves next to no registers,
 // all that it needs after the call is in the world.
-void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value) {
+void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value,
+                Callee sole) {
     WorldState& world = state_of(lookup);
-    const auto& component = static_cast<const Component&>(access);
-    const Listeners& listeners = component.audience->of(Trigger::set);
-    if (listeners.size() != 1 || world.tracer != nullptr || !world.observers.at_rest())
+    if (sole.call == nullptr || world.tracer != nullptr || !world.observers.at_rest())
         [[unlikely]] {
-        report_set_to_all(world, component, entity);
+        report_set_to_all(world, static_cast<const Component&>(access), entity);
         return;
     }
     Dispatch& dispatch = world.dispatch;
-    const Listener& listener = *listeners.front();
+
     world.phase = Phase::building;
     world.observers.begin_sole_call();
     dispatch.depth = 1;
     catch_first(dispatch.sole_error,
-                [&] { listener.call(listener.closure, entity, {}, value, *dispatch.recording); });
+                [&] { sole.call(sole.closure, entity, {}, value, *dispatch.recording); });
     dispatch.depth = 0;
     dispatch.runaway = false;
     world.phase = Phase::idle;

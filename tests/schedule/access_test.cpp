@@ -96,6 +96,17 @@ TEST_P(CapturedWorld, LetsAPrefabBeWrittenOnlyByADeclarationOfItsOwn) {
     EXPECT_EQ(world.get<Health>(prefab).hp, 2);
 }
 
+TEST_P(CapturedWorld, AsksForThatDeclarationOfACapturedQueryToo) {
+    const Entity prefab = world.spawn(Prefab{}, Health{1});
+    const auto prefabs = world.query<Health, Prefab>();
+    const System system =
+        schedule.add("culprit", [&](Health&) { prefabs.each([](Health& h) { h.hp = 2; }); });
+    EXPECT_TRUE(mentions(refusal(), {"prefab"}));
+    system.writes<Health>();
+    schedule.tick(1);
+    EXPECT_EQ(world.get<Health>(prefab).hp, 2);
+}
+
 TEST_P(CapturedWorld, GivesItsResourcesOnlyAsDeclared) {
     world.set_resource(Mass{1});
     const System system = add([&] { world.resource_mut<Mass>().kg += world.resource<Mass>().kg; });

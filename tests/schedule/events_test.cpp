@@ -158,6 +158,7 @@ TEST_F(Events, AreDestroyedOnceNoReaderWaitsForThem) {
 TEST_F(Events, DoNotWaitForASystemThatHasHadItsOneRun) {
     schedule.add("write", [](EventWriter<Counted> out) { out.send(Counted(1)); });
     schedule.add("read", [](EventReader<Counted>) {}).once();
+    schedule.add("ask", [] {}).once().run_if([](EventReader<Counted>) { return true; });
     take_ticks(50);
     EXPECT_LE(Counted::live(), 2);
 }

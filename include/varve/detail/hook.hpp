@@ -8,18 +8,13 @@
 #include <utility>
 
 #include <varve/detail/callback.hpp>
+#include <varve/detail/lookup.hpp>
 #include <varve/detail/source.hpp>
 #include <varve/detail/term_list.hpp>
 #include <varve/entity.hpp>
 #include <varve/observer.hpp>
 
-namespace varve {
-class Commands;
-}
-
 namespace varve::detail {
-
-struct Lookup;
 
 enum class Trigger : std::uint8_t {
     add,
@@ -38,8 +33,7 @@ enum class Trigger : std::uint8_t {
 struct Hook {
     const TypeInfo* closure_type = nullptr;
     Source closure;
-    void (*call)(void* closure, Entity entity, Entity target, const void* data,
-                 Commands& commands) = nullptr;
+    decltype(Callee::call) call = nullptr;
 };
 
 using Values = std::span<void* const>;

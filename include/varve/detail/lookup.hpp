@@ -10,6 +10,10 @@
 #include <varve/detail/type_info.hpp>
 #include <varve/entity.hpp>
 
+namespace varve {
+class Commands;
+}
+
 namespace varve::detail {
 
 struct Marks;
@@ -96,6 +100,13 @@ struct DirectoryEntry {
 inline constexpr RecordView no_records{};
 inline constexpr DirectoryEntry no_directory{};
 
+// An observer's callback. See Hook.
+struct Callee {
+    void (*call)(void* closure, Entity entity, Entity target, const void* data,
+                 Commands& commands) = nullptr;
+    void* closure = nullptr;
+};
+
 struct ComponentAccess {
     const RecordView* records = &no_records;
     // A direct-mapped cache of the component's pages. A miss falls back on the page's table.
@@ -108,6 +119,7 @@ struct ComponentAccess {
     bool observed = false;
     bool boxed = false;   // Cells hold pointers to the values.
     bool watched = false; // Writes must be stamped for a Changed query.
+    Callee sole_on_set{}; // Null unless exactly one observer waits for a `set`.
 };
 
 // One component's place in one row. `address` is null if the row has no such component.

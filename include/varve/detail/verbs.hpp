@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include <varve/detail/lookup.hpp>
@@ -31,7 +32,9 @@ Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept;
 void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept;
 
 // Tells the observers of a value that was overwritten while no change was in progress.
-void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value);
+
+void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value,
+                Callee sole);
 
 // What is worked out for the parts is remembered under `shape`.
 Entity spawn(Lookup& world, std::span<const Part> parts, const void* shape);
@@ -102,6 +105,21 @@ VARVE_INLINE void store(Lookup& world, void* cell, Value&& value) noexcept {
     }
 }
 
+// Some CPUs hold every load back until they know where the stores before it go. So the callee is
+// fetched before the value is written.
+template <class T>
+VARVE_INLINE bool try_set_observed(Lookup& world, const ComponentAccess& component, Entity entity,
+                                   const T& value) {
+    const Callee sole = component.sole_on_set;
+    void* const cell = world.phase == Phase::idle ? Lookup::try_write(component, entity) : nullptr;
+    if (cell == nullptr) {
+        return false;
+    }
+    std::memcpy(cell, address_of(value), sizeof(T));
+    report_set(world, component, entity, cell, sole);
+    return true;
+}
+
 template <class Value>
 VARVE_INLINE void set_value(Lookup& world, Entity entity, Value&& value) {
     using T = std::remove_cvref_t<Value>;
@@ -112,11 +130,7 @@ VARVE_INLINE void set_value(Lookup& world, Entity entity, Value&& value) {
         if (const TypeSlot& slot = world.slot_for(type); slot.type == &type) [[likely]] {
             const ComponentAccess& component = *slot.component;
             if (component.plain_but_observed) {
-                if (void* const cell = world.phase == Phase::idle
-                                           ? Lookup::try_write(component, entity)
-                                           : nullptr) {
-                    ::new (cell) T(static_cast<T&&>(kept));
-                    report_set(world, component, entity, cell);
+                if (try_set_observed(world, component, entity, kept)) {
                     return;
                 }
             } else if (void* const cell = try_set(world, component, entity)) [[likely]] {
