@@ -52,6 +52,11 @@ public:
     /// Neighbours with the same step take their steps in turn.
     System fixed(double seconds) const;
 
+    /// Has each run visit the next of `parts` equal shares of the rows, to spread costly work over
+    /// ticks. A row that moves meanwhile may be missed or visited twice in a round. Throws if the
+    /// system has no rows, or tracks changes; the next tick throws if it goes parents first.
+    System staggered(unsigned parts) const;
+
     /// Runs it in one tick only: the first in which it can.
     System once() const;
 

@@ -24,13 +24,15 @@ inline void append_text(std::string& text, Entity entity) {
 }
 
 template <class... Pieces>
-std::string text_of(Pieces... pieces) {
+std::string text_of(const Pieces&... pieces) {
     std::string text;
     (append_text(text, pieces), ...);
     return text;
 }
 
+// The pieces go by value, so that a caller need not keep them in memory for it.
 template <class... Pieces>
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 [[noreturn]] VARVE_COLD VARVE_NOINLINE void fail(Errc code, Pieces... pieces) {
     raise(code, text_of(pieces...));
 }

@@ -117,15 +117,16 @@ void EntityRange::Iterator::next_child() {
     };
     if (--left_ == 0 || !next_) {
         current_ = {};
-    } else if (version_ == links.tree_version() || follows(next_, current_)) {
-        enter_child(next_);
-    } else if (follows(current_, previous_)) {
-        enter_child(links.occupant(links.node(link_to(current_)).next));
-    } else if (follows(next_, previous_) || follows(next_, {})) {
-        enter_child(next_);
-    } else {
-        fail_lost();
+        return;
     }
+    if (version_ != links.tree_version() && !follows(next_, current_)) {
+        if (follows(current_, previous_)) {
+            next_ = links.occupant(links.node(link_to(current_)).next);
+        } else if (!follows(next_, previous_) && !follows(next_, {})) {
+            fail_lost();
+        }
+    }
+    enter_child(next_);
 }
 
 void EntityRange::Iterator::next_descendant() {

@@ -153,8 +153,8 @@ std::size_t LinkEditor::unrelate(Relation& relation, Entity source, Entity targe
 
 std::size_t LinkEditor::unrelate_all(Relation& relation, Link entity, Side side) {
     std::size_t count = 0;
-    for (; const std::uint32_t number = relation.first(entity, side); ++count) {
-        remove_pair(relation, number);
+    for (; relation.first(entity, side) != 0; ++count) {
+        remove_pair(relation, relation.first(entity, side));
     }
     return count;
 }

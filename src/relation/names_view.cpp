@@ -39,7 +39,7 @@ Entity parse_id(std::string_view text) noexcept {
     const char* const end = text.data() + text.size();
     std::uint32_t slot = 0;
     std::uint32_t generation = 0;
-    const auto first = std::from_chars(text.data(), end, slot);
+    const auto first = std::from_chars(text.data(), text.data() + text.size(), slot);
     if (first.ec != std::errc() || first.ptr == end || *first.ptr != 'v') {
         return {};
     }

@@ -37,6 +37,7 @@ std::string label_of(const SystemData& system) {
     note(system.parallel, "parallel");
     note(system.exclusive, "exclusive");
     note(system.has_timer(), timer);
+    note(system.parts != 1, "staggered");
     note(system.once, "once");
     note(!system.conditions.empty(), "conditional");
     note(system.flushes, "flushes");

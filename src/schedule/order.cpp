@@ -162,7 +162,7 @@ Order::Order(std::span<const std::string> phase_names,
     : systems(Sorting(phase_names, added).run()) {
     for (std::size_t position = 0; position < systems.size(); ++position) {
         SystemData& system = *systems[position];
-        system.check_parallel(true);
+        system.check_complete();
         system.position = position;
         system.blockers.clear();
         system.followers.clear();

@@ -7,7 +7,7 @@
 namespace varve::detail {
 namespace {
 
-const ScheduleOptions& checked(const ScheduleOptions& options) {
+ScheduleOptions checked(const ScheduleOptions& options) {
     if (options.threads > limits::threads) {
         fail(Errc::limit_reached, "a schedule cannot have ", options.threads,
              " threads: the limit is ", limits::threads, ".");

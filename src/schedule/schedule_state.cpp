@@ -33,8 +33,9 @@ std::uint64_t hash_of(const ValueList& list, const ValueHasher& hasher) {
 
 // A Local that cannot be hashed is left out, as it shows in the world as soon as it matters.
 std::uint64_t hash_of(const SystemState& system) {
-    std::uint64_t hash = combine({hash_name(system.key), bits_of(system.banked),
-                                  bits_of(system.since_run), system.spawned, system.has_run});
+    std::uint64_t hash =
+        combine({hash_name(system.key), bits_of(system.banked), bits_of(system.since_run),
+                 system.spawned, system.runs, system.has_run});
     for (const ValueList& local : system.locals) {
         const ValueHasher hasher(local.type(), std::pmr::new_delete_resource());
         hash = combine({hash, hasher.can_hash() ? hash_of(local, hasher) : 0});

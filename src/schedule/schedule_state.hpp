@@ -18,7 +18,8 @@ struct SystemState {
     double since_run = 0; // For a timed system.
     // What a parallel system last spawned, which is how many ids its tasks are given ahead.
     std::uint64_t spawned = 0;
-    bool has_run = false; // For one that runs once.
+    std::uint64_t runs = 0; // For one that is staggered.
+    bool has_run = false;   // For one that runs once.
     std::list<ValueList> locals{};
 };
 

@@ -104,6 +104,21 @@ System System::fixed(double seconds) const {
     return *this;
 }
 
+System System::staggered(unsigned parts) const {
+    SystemData& system = edit();
+    const char* const problem =
+        parts == 0              ? "that needs at least one part."
+        : !system.rows          ? "it has no rows. Take components or an Entity as parameters."
+        : system.rows->tracks() ? "it would miss the changes of the rows that it leaves out."
+                                : nullptr;
+    if (problem != nullptr) {
+        fail(Errc::invalid_system, "the system \"", system.name,
+             "\" cannot be staggered: ", problem);
+    }
+    system.parts = parts;
+    return *this;
+}
+
 System System::once() const {
     edit().once = true;
     return *this;

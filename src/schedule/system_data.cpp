@@ -164,6 +164,15 @@ void SystemData::check_parallel(bool complete) const {
     }
 }
 
+void SystemData::check_complete() const {
+    check_parallel(true);
+    if (parts != 1 && rows->core.state().by_depth) {
+        fail(Errc::invalid_system, "the system \"", name,
+             "\" cannot be both staggered and parents first, as children would see stale parents. "
+             "Drop one of the two.");
+    }
+}
+
 void SystemData::bind(ScheduleState& schedules, ClockState& clock, Time& tick_time) {
     state = &entry_for(clock.systems, name);
     Binder binder{world, schedules, *state, key_prefix(clock.key, name), state->locals.begin()};
@@ -233,7 +242,14 @@ float SystemData::alpha(const SystemState& timer) const noexcept {
 // No permit is in force, as the query may sort by what the system writes.
 Runs& SystemData::open_rows() const {
     const Scoped<const Permit*> none(thread_permit(), nullptr);
-    return rows->core.open(call.body.delivery);
+    if (parts == 1) {
+        return rows->core.open(call.body.delivery);
+    }
+    const std::uint64_t part = (state->runs - 1) % parts;
+    const std::uint64_t count = rows->core.count();
+    const auto first = static_cast<std::size_t>(count * part / parts);
+    const auto end = static_cast<std::size_t>(count * (part + 1) / parts);
+    return rows->core.slice(first, end - first).open(call.body.delivery);
 }
 
 void SystemData::note_time(double seconds, double work) noexcept {

@@ -42,6 +42,10 @@ struct SystemData {
                !(once && state->has_run);
     }
 
+    // Throws if its options do not go together.
+    void check_complete() const;
+
+    // Once for each run.
     [[nodiscard]] Runs& open_rows() const;
 
     void note_time(double seconds, double work) noexcept;
@@ -54,6 +58,7 @@ struct SystemData {
     bool records = false; // It takes Commands.
     bool sends = false;
     bool reduces = false;
+    unsigned parts = 1;
     unsigned due = 1; // In this tick.
     double period = 0;
     WorldState& world;

@@ -60,6 +60,9 @@ void SystemRun::run_if_due(const Pass& pass, Crew* crew) {
     }
     crew_ = crew;
     ++system.timing.runs;
+    if (system.parts != 1) {
+        ++system.state->runs;
+    }
     if (!pass.forced && system.has_timer_or_flag()) {
         system.state->since_run = 0;
         system.state->has_run = system.once;

@@ -53,6 +53,13 @@ inline LinkArguments& link_arguments(const Command& command) noexcept {
     return *static_cast<LinkArguments*>(command.value);
 }
 
+// An Entity field in a staged value, and what it is to point to.
+struct StagedField {
+    void* value = nullptr;
+    std::uint32_t offset = 0;
+    Entity target;
+};
+
 // Where the buffer of a system gets its ids while the world is guarded.
 class IdSource {
 public:
@@ -155,12 +162,14 @@ public:
     Arena values;
     IdSource* id_source = nullptr;
     std::string_view label = "commands"; // In a trace.
-    Blueprint blueprint;                 // Working space.
-    bool is_private = false;             // Its ids are shown to nobody unless it is applied.
-    bool has_links = false;              // May be true without cause.
-    bool busy = false;                   // It is running user code, which must not use the buffer.
-    bool has_clears = false;             // May be true without cause.
-    bool has_objects = false;            // It may hold callbacks, or values that need destroying.
+    Blueprint blueprint;                 // These three are working space for copying prefabs.
+    Vector<std::size_t> first_ids{commands.get_allocator()};
+    Vector<StagedField> staged_fields{commands.get_allocator()};
+    bool is_private = false;  // Its ids are shown to nobody unless it is applied.
+    bool has_links = false;   // May be true without cause.
+    bool busy = false;        // It is running user code, which must not use the buffer.
+    bool has_clears = false;  // May be true without cause.
+    bool has_objects = false; // It may hold callbacks, or values that need destroying.
 
 private:
     template <class T>

@@ -10,8 +10,10 @@ public:
         : buffer_(buffer),
           blueprint_(blueprint),
           count_(count),
-          first_ids_(buffer.commands.get_allocator()),
-          fields_(buffer.commands.get_allocator()) {
+          first_ids_(buffer.first_ids),
+          fields_(buffer.staged_fields) {
+        first_ids_.clear();
+        fields_.clear();
         for (const Blueprint::Piece& piece : blueprint.pieces) {
             first_ids_.push_back(id_count_);
             id_count_ += piece.existing ? 0 : count;
@@ -45,7 +47,7 @@ public:
                 link_arguments(command).other = real(link_arguments(command).other);
             }
         }
-        for (const Field& field : fields_) {
+        for (const StagedField& field : fields_) {
             point_field(field.value, field.offset, real(field.target));
         }
         for (std::size_t copy = 0; copy < count_; ++copy) {
@@ -55,12 +57,6 @@ public:
     }
 
 private:
-    struct Field {
-        void* value;
-        std::uint32_t offset;
-        Entity target;
-    };
-
     // No world issues an id of generation zero.
     static bool is_stand_in(Entity entity) noexcept { return entity && entity.generation() == 0; }
 
@@ -123,8 +119,8 @@ private:
     const Blueprint& blueprint_;
     std::size_t count_;
     std::size_t id_count_ = 0;
-    Vector<std::size_t> first_ids_; // By piece.
-    Vector<Field> fields_;
+    Vector<std::size_t>& first_ids_; // By piece.
+    Vector<StagedField>& fields_;
 };
 
 } // namespace
