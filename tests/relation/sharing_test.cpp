@@ -24,6 +24,15 @@ protected:
 
 INSTANTIATE_TEST_SUITE_P(, Sharing, testing::ValuesIn(every_way()), way_name);
 
+TEST_P(Sharing, AKeptQueryLetsGoOfTheValueWhenTheBaseIsUnlinked) {
+    const auto meshes = world.query<const Mesh>();
+    int visits = 0;
+    meshes.each([&](const Mesh&) { ++visits; });
+    world.relations().remove<IsA>(instance, prefab);
+    meshes.each([&](const Mesh&) { ++visits; });
+    EXPECT_EQ(visits, 1);
+}
+
 TEST_P(Sharing, EveryInstanceReadsThePrefabsValueInPlace) {
     const Entity distant = instantiate(world.prefabs().variant(prefab));
     const Ref<Mesh> ref = world.ref<Mesh>(instance);
