@@ -22,7 +22,8 @@ std::uint32_t blend(std::uint32_t from, std::uint32_t to, double share) {
 
 void Canvas::clear(const Camera& camera, std::uint32_t rgb) {
     camera_ = camera;
-    pixels_.assign(static_cast<std::size_t>(camera.width * camera.height), rgb);
+    pixels_.assign(static_cast<std::size_t>(camera.width) * static_cast<std::size_t>(camera.height),
+                   rgb);
 }
 
 // A pixel's colour follows from its distance to the outline. That distance also tells how many of
