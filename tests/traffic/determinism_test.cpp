@@ -1,8 +1,10 @@
+#include <cstddef>
 #include <cstdint>
 
 #include <gtest/gtest.h>
 #include <varve/history.hpp>
 
+#include "support/counting_resource.hpp"
 #include "traffic/city/city.hpp"
 #include "traffic/city/components.hpp"
 
@@ -55,6 +57,19 @@ TEST(TrafficHash, FollowsTheSeed) {
     City one({.cars = 50, .seed = 1});
     City other({.cars = 50, .seed = 2});
     EXPECT_NE(hash_after(one, 0), hash_after(other, 0));
+}
+
+// A table or a buffer grows when it holds more than ever before, which is over within a minute.
+TEST(TrafficMemory, ASteadyTickAllocatesNothing) {
+    varve::test::CountingResource memory;
+    City city(busy, {}, {.memory = &memory});
+    hash_after(city, 90 * ticks_per_second);
+
+    const std::size_t allocations = memory.allocations();
+    for (int tick = 0; tick < 10 * ticks_per_second; ++tick) {
+        city.tick();
+    }
+    EXPECT_EQ(memory.allocations(), allocations);
 }
 
 } // namespace

@@ -13,47 +13,34 @@ using varve::Commands;
 using varve::Entity;
 using varve::EventReader;
 using varve::EventWriter;
-using varve::Optional;
 using varve::Query;
 using varve::Reduce;
 using varve::Res;
-using varve::Time;
 using varve::With;
 using varve::Without;
 
 namespace {
-
-// Reading another entity by id is a cache miss, so drivers take turns to look up, each once in a
-// reaction time. Nobody reverses, so what a driver last saw to be clear stays clear.
-template <class... Terms>
-Query<Terms...> whose_turn(const Query<Terms...>& all, const Time& time) {
-    const std::size_t share = all.count() / reaction_ticks + 1;
-    return all.slice(time.tick % reaction_ticks * share, share);
-}
 
 // Driving
 
 // To drive on until the next look, and still stop.
 constexpr Length far_enough = metres(18);
 
-constexpr auto follow =
-    [](Query<Horizon, const Odometer, const Ahead, const StopLine, Optional<const Crossing>>& cars,
-       Query<const Odometer>& others, Query<const Odometer, With<Crossing>>& others_crossing,
-       Time time) {
-        whose_turn(cars, time)
-            .each([&](Horizon& horizon, const Odometer& odometer, const Ahead& ahead,
-                      const StopLine& line, const Crossing* crossing) {
-                if (horizon.at >= std::min(line.at, odometer.reading + far_enough)) {
-                    return;
-                }
-                horizon.at = keep_behind(ahead, others.try_get<Odometer>(ahead.car), line.at);
-                // Two vehicles from one lane stay in line until the first is out of the junction.
-                if (crossing != nullptr) {
-                    const Odometer* leader = others_crossing.try_get<Odometer>(crossing->ahead.car);
-                    horizon.at = keep_behind(crossing->ahead, leader, horizon.at);
-                }
-            });
-    };
+// Nobody reverses, so what a driver last saw to be clear stays clear.
+constexpr auto follow = [](Horizon& horizon, const Odometer& odometer, const Ahead& ahead,
+                           const StopLine& line, const Crossing* crossing,
+                           Query<const Odometer>& others,
+                           Query<const Odometer, With<Crossing>>& others_crossing) {
+    if (horizon.at >= std::min(line.at, odometer.reading + far_enough)) {
+        return;
+    }
+    horizon.at = keep_behind(ahead, others.try_get<Odometer>(ahead.car), line.at);
+    // Two vehicles from one lane stay in line until the first is out of the junction.
+    if (crossing != nullptr) {
+        const Odometer* leader = others_crossing.try_get<Odometer>(crossing->ahead.car);
+        horizon.at = keep_behind(crossing->ahead, leader, horizon.at);
+    }
+};
 
 // A driver cannot see far round a corner, and so takes it slowly.
 constexpr auto corner = [](Horizon& horizon, const Odometer& odometer, const Crossing& crossing) {
@@ -107,11 +94,9 @@ constexpr auto change_lights = [](Signal& signal, const Load& load, Res<const La
     }
 };
 
-constexpr auto watch_lines = [](Query<const Signal, const Entrances>& junctions,
-                                Query<const Queue>& lanes,
-                                Query<const Odometer, const StopLine>& cars,
-                                EventWriter<ReachedGreen> reached, Time time) {
-    whose_turn(junctions, time).each([&](const Signal& signal, const Entrances& entrances) {
+constexpr auto watch_lines =
+    [](const Signal& signal, const Entrances& entrances, Query<const Queue>& lanes,
+       Query<const Odometer, const StopLine>& cars, EventWriter<ReachedGreen> reached) {
         if (signal.light != Light::green) {
             return;
         }
@@ -121,10 +106,9 @@ constexpr auto watch_lines = [](Query<const Signal, const Entrances>& junctions,
                 reached.send({car});
             }
         }
-    });
-};
+    };
 
-// Other systems find the few vehicles that change lanes in a tick, and events bring them to
+// The parallel systems find the few vehicles that change lanes in a tick, and events bring them to
 // systems like this one, which write by id.
 constexpr auto admit = [](EventReader<ReachedGreen> reached, Cars& cars, Lanes& lanes,
                           Junctions& junctions, Res<const Layout> layout, Res<Dice> dice,
@@ -225,12 +209,12 @@ void register_types(varve::World& world) {
 Traffic::Traffic(varve::World& world, varve::Schedule& schedule) {
     register_types(world);
 
-    // These touch nothing that "follow" writes, so they run beside it.
     schedule.add("count_out", count_out);
     schedule.add("change_lights", change_lights).parallel();
-    schedule.add("watch_lines", watch_lines);
+    schedule.add("watch_lines", watch_lines).parallel().staggered(reaction_ticks);
 
-    schedule.add("follow", follow);
+    // Reading another entity by id misses the cache, so drivers take turns to look ahead.
+    schedule.add("follow", follow).parallel().staggered(reaction_ticks);
     schedule.add<With<Turning>>("corner", corner).parallel();
     schedule.add("drive", drive).parallel();
     schedule.add("leave_junctions", leave_junctions).parallel();
