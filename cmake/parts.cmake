@@ -37,6 +37,9 @@ function(varve_add_library name)
         CXX_VISIBILITY_PRESET default
         WINDOWS_EXPORT_ALL_SYMBOLS ON
         POSITION_INDEPENDENT_CODE ON)
+    if(VARVE_UNITY_BUILD)
+        _varve_compile_by_folder(${target} ${sources})
+    endif()
     if(VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
         # Without it, position-independent code may not inline one visible function into another.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
@@ -113,6 +116,16 @@ function(_varve_find_sources result part source_dir packages link_targets)
         message(STATUS "Varve: building ${part}")
         set(${result} "${sources}" PARENT_SCOPE)
     endif()
+endfunction()
+
+# Compiles each folder's sources as one file. Parsing headers is most of the cost of a small one.
+function(_varve_compile_by_folder target)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Lets a binary installed in <destination> find Varve's shared libraries under any prefix.

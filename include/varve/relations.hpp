@@ -203,6 +203,12 @@ public:
         add_batch<R>({&source, 1}, {&target, 1});
     }
 
+    /// The same with this value for a new pair.
+    template <class R>
+    void add(Entity source, Entity target, std::type_identity_t<R> value) {
+        put({&source, 1}, {&target, 1}, detail::part_of(std::move(value)), detail::Put::add);
+    }
+
     /// Adds the pair or overwrites its value.
     template <class Value>
     void set(Entity source, Entity target, Value&& value) {

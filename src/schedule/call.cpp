@@ -176,7 +176,7 @@ void Call::begin(WorldState& world, std::string_view system) {
     }
 }
 
-void Call::list_queues(Vector<const void*>& queues) const {
+void Call::list_queues(Vector<const EventQueue*>& queues) const {
     for (const Supply& supply : supplies_) {
         if (supply.reader != nullptr) {
             queues.push_back(supply.queue);

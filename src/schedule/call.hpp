@@ -84,7 +84,7 @@ public:
     }
 
     // Adds the queues that it reads.
-    void list_queues(Vector<const void*>& queues) const;
+    void list_queues(Vector<const EventQueue*>& queues) const;
 
     Body body;
     std::vector<void*> arguments; // Those of a task's own are null.

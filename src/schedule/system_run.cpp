@@ -172,7 +172,7 @@ void SystemRun::run(const Pass& pass) {
     if (splits) {
         run_split(pass);
     } else if (system.exclusive) {
-        Vector<const void*>& queues = system.world.events_being_read;
+        Vector<const EventQueue*>& queues = system.world.events_being_read;
         const OnExit done([&queues, size = queues.size()] { queues.resize(size); });
         system.call.list_queues(queues);
         run_whole();

@@ -20,6 +20,8 @@
 
 namespace varve::detail {
 
+struct EventQueue;
+
 // State that a higher layer keeps for a world.
 class Attachment {
 public:
@@ -78,7 +80,7 @@ struct WorldState : QueryHost {
 
     // What schedules share.
     Vector<std::string_view> schedule_keys{&allocator.bookkeeping};
-    Vector<const void*> events_being_read{&allocator.bookkeeping};
+    Vector<const EventQueue*> events_being_read{&allocator.bookkeeping};
     bool ticking = false;
 };
 

@@ -43,6 +43,13 @@ TEST_P(Pairs, AddKeepsAValueAndSetOverwritesIt) {
     EXPECT_EQ(listed(world.relations().targets<Owes>(e[0])), (Ids{e[1], e[2]}));
 }
 
+TEST_P(Pairs, AddGivesItsValueOnlyToANewPair) {
+    const Ids e = spawn_points(world, 2);
+    world.relations().add<Owes>(e[0], e[1], {7});
+    world.relations().add<Owes>(e[0], e[1], {8});
+    EXPECT_EQ(world.relations().get<Owes>(e[0], e[1]).coins, 7);
+}
+
 TEST_P(Pairs, APairAndItsValueVanishWithEitherEnd) {
     const Ids e = spawn_points(world, 3);
     const ComponentId counted = world.component<Counted>();
