@@ -185,5 +185,17 @@ TEST_F(SlowWatcher, MissesNoChangeWhileItWaitsOrIsDisabled) {
     EXPECT_EQ(tick(2), "56");
 }
 
+// The hash takes these names, so it would otherwise differ between compilers.
+TEST(ScheduleState, GoesByItsFullNameOnEveryCompiler) {
+    World world;
+    Schedule schedule(world);
+    schedule.add<Changed<Position>>("watch", [](Entity) {});
+    const Snapshot before = snapshot(world);
+    schedule.tick(1);
+    EXPECT_EQ(to_string(diff(before, snapshot(world))),
+              "resource: varve::detail::ChangeCursors added\n"
+              "resource: varve::detail::ScheduleState added\n");
+}
+
 } // namespace
 } // namespace varve::test

@@ -40,10 +40,17 @@ constexpr std::uint64_t hash_name(std::string_view name) noexcept {
     return hash ^ (hash >> 29U);
 }
 
+// g++ leaves the function's own namespace out of a type's name, so this one has no types.
+namespace spelling {
+
 template <class T>
 constexpr auto signature_with() noexcept {
     return std::string_view(VARVE_FUNCTION_SIGNATURE, sizeof VARVE_FUNCTION_SIGNATURE - 1);
 }
+
+} // namespace spelling
+
+using spelling::signature_with;
 
 // Where a type's name sits in a signature is learnt from a type whose name is known.
 inline constexpr std::size_t name_start = signature_with<double>().rfind("double");
