@@ -23,14 +23,21 @@ struct Route {
     Path path = Path::children;
 };
 
+// Two hashes of the nodes on a way down the hierarchy, each with one of its neighbours.
+struct Trail {
+    std::uint64_t by_previous = 0;
+    std::uint64_t by_next = 0;
+};
+
 } // namespace detail
 
 /// The children, ancestors, descendants, targets or sources of one entity. A view of a world or a
 /// snapshot, which must outlive it. Each step takes constant time, amortised for descendants.
 ///
 /// A loop over children, targets or sources may unlink or destroy the entity it is at, and takes no
-/// more steps than the range had entities. A step that can no longer tell what comes next throws;
-/// copy the range to a vector first for such a loop.
+/// more steps than the range had entities. One over ancestors may move the entity it is at. A step
+/// that can no longer tell what comes next throws; copy the range to a vector first for such a
+/// loop.
 class EntityRange {
 public:
     class Iterator {
@@ -58,9 +65,11 @@ public:
         friend class EntityRange;
 
         void enter_child(Entity child) noexcept;
+        void enter_ancestor(Entity ancestor) noexcept;
         void enter_pair(std::uint32_t number) noexcept;
         void next_child();
         void next_descendant();
+        void check_trail();
         void next_pair();
         [[noreturn]] void fail_lost() const;
 
@@ -69,6 +78,8 @@ public:
         // How things stood when the loop got to `current_`.
         Entity previous_;
         Entity next_;
+        Entity last_; // The last child when the loop began, until it is reached.
+        detail::Trail trail_;
         std::uint64_t version_ = 0;
         std::uint32_t next_pair_ = 0;
         std::uint32_t left_ = 0; // The most steps still to take.

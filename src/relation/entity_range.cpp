@@ -1,5 +1,6 @@
 #include <varve/entity_range.hpp>
 
+#include "base/bits.hpp"
 #include "base/fail.hpp"
 #include "relation/link_source.hpp"
 
@@ -29,6 +30,14 @@ std::uint32_t pair_with(const detail::Route& route, Entity end) noexcept {
                                        : route.pairs->find(other, origin);
 }
 
+// Adds a node to a trail, or takes it out again.
+void toggle_in(detail::Trail& trail, const detail::LinkSource& links, Link link) noexcept {
+    const detail::TreeNode& node = links.node(link);
+    const std::uint64_t place = detail::mix(std::uint64_t{link} << 32U | node.parent);
+    trail.by_previous ^= detail::mix(place + node.previous);
+    trail.by_next ^= detail::mix(place + node.next);
+}
+
 } // namespace
 
 EntityRange::Iterator EntityRange::begin() const noexcept {
@@ -43,9 +52,14 @@ EntityRange::Iterator EntityRange::begin() const noexcept {
         first.left_ = route_.pairs->degree(origin, side_of(route_.path));
         first.enter_pair(route_.pairs->first(origin, side_of(route_.path)));
     } else if (route_.path == Path::ancestors) {
-        first.current_ = links.occupant(links.node(origin).parent);
+        first.enter_ancestor(links.occupant(links.node(origin).parent));
+    } else if (route_.path == Path::descendants) {
+        first.current_ = route_.origin;
+        first.version_ = links.tree_version();
+        first.next_descendant();
     } else {
         first.left_ = links.node(origin).children.size;
+        first.last_ = links.occupant(links.node(origin).children.last);
         first.enter_child(links.occupant(links.node(origin).children.first));
     }
     return first;
@@ -73,10 +87,10 @@ EntityRange::Iterator& EntityRange::Iterator::operator++() {
         next_descendant();
         break;
     case Path::ancestors:
-        if (links.link_if_alive(current_) == 0) {
+        if (links.link_if_alive(current_) == 0 || (next_ && links.link_if_alive(next_) == 0)) {
             fail_lost();
         }
-        current_ = links.occupant(links.node(link_to(current_)).parent);
+        enter_ancestor(next_);
         break;
     case Path::targets:
     case Path::sources:
@@ -93,6 +107,11 @@ void EntityRange::Iterator::enter_child(Entity child) noexcept {
     previous_ = links.occupant(node.previous);
     next_ = links.occupant(node.next);
     version_ = links.tree_version();
+}
+
+void EntityRange::Iterator::enter_ancestor(Entity ancestor) noexcept {
+    current_ = ancestor;
+    next_ = route_.links->occupant(route_.links->node(link_to(ancestor)).parent);
 }
 
 void EntityRange::Iterator::enter_pair(std::uint32_t number) noexcept {
@@ -115,7 +134,12 @@ void EntityRange::Iterator::next_child() {
         return node.parent != 0 && node.parent == origin_of(route_) &&
                links.occupant(node.previous) == previous;
     };
+    last_ = current_ == last_ ? Entity{} : last_;
     if (--left_ == 0 || !next_) {
+        // Children that were put in ahead have used up the steps of those that were there.
+        if (next_ && last_) {
+            fail_lost();
+        }
         current_ = {};
         return;
     }
@@ -133,15 +157,32 @@ void EntityRange::Iterator::next_descendant() {
     const detail::LinkSource& links = *route_.links;
     const Link top = link_to(route_.origin);
     if (std::exchange(version_, links.tree_version()) != links.tree_version()) {
-        Link above = links.link_if_alive(current_);
-        while (above != 0 && above != top) {
-            above = links.node(above).parent;
-        }
-        if (above == 0) {
-            fail_lost();
-        }
+        check_trail();
     }
-    current_ = links.occupant(detail::next_in_subtree(links, top, link_to(current_)));
+    Link at = link_to(current_);
+    Link next = links.node(at).children.first;
+    for (; next == 0 && at != top; at = links.node(at).parent) {
+        toggle_in(trail_, links, at);
+        next = links.node(at).next;
+    }
+    if (next != 0) {
+        toggle_in(trail_, links, next);
+    }
+    current_ = links.occupant(next);
+}
+
+// The loop can go on if the way down to its entity is the same, going by either neighbours.
+void EntityRange::Iterator::check_trail() {
+    const detail::LinkSource& links = *route_.links;
+    detail::Trail now;
+    Link at = links.link_if_alive(current_);
+    for (; at != 0 && at != link_to(route_.origin); at = links.node(at).parent) {
+        toggle_in(now, links, at);
+    }
+    if (at == 0 || (now.by_previous != trail_.by_previous && now.by_next != trail_.by_next)) {
+        fail_lost();
+    }
+    trail_ = now;
 }
 
 void EntityRange::Iterator::next_pair() {
@@ -163,7 +204,7 @@ void EntityRange::Iterator::next_pair() {
 void EntityRange::Iterator::fail_lost() const {
     detail::fail(Errc::iterating, "a loop over the links of ", route_.origin, " cannot go on from ",
                  current_,
-                 ": its body has unlinked or destroyed the way. Copy the range to a vector first, "
+                 ": its body has changed or destroyed the way. Copy the range to a vector first, "
                  "or record the changes in a varve::Commands.");
 }
 

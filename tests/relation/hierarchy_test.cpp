@@ -236,5 +236,44 @@ TEST_F(TreeCalls, ALoopThatLosesItsPlaceThrows) {
     EXPECT_TRUE(mentions(EXPECT_ERROR(Errc::iterating, ++at), {to_string(parent), "vector"}));
 }
 
+TEST_F(TreeCalls, ALoopOverAncestorsMayDetachEach) {
+    const Ids e = spawn_chain(world, 4);
+    Ids seen;
+    for (const Entity ancestor : world.hierarchy().ancestors(e[3])) {
+        append(seen, ancestor);
+        world.hierarchy().detach(ancestor);
+    }
+    EXPECT_EQ(seen, (Ids{e[2], e[1], e[0]}));
+}
+
+TEST_F(TreeCalls, ALoopThatWouldSkipAChildThrows) {
+    const Ids e = spawn_points(world, 4);
+    world.hierarchy().attach_batch(Ids{e[1], e[2], e[3]}, e[0]);
+    auto child = world.hierarchy().children(e[0]).begin();
+    world.hierarchy().attach_before(world.spawn(), e[2]);
+    ++child;
+    EXPECT_EQ(*++child, e[2]);
+    EXPECT_REFUSED(world, Errc::iterating, ++child);
+}
+
+TEST_F(TreeCalls, ALoopOverDescendantsThrowsOnlyIfItsWayDownMoves) {
+    const Ids e = spawn_chain(world, 3);
+    const Entity uncle = put_under(world, e[0], world.spawn());
+    Ids seen;
+    for (const Entity descendant : world.hierarchy().descendants(e[0])) {
+        append(seen, descendant);
+        world.hierarchy().attach(world.spawn(), world.spawn());
+    }
+    EXPECT_EQ(seen, (Ids{e[1], e[2], uncle}));
+
+    for (const Entity moved : {e[1], e[2]}) {
+        world.hierarchy().reorder(e[0], Ids{e[1], uncle});
+        auto descendant = world.hierarchy().descendants(e[0]).begin();
+        EXPECT_EQ(*++descendant, e[2]);
+        world.hierarchy().attach(moved, e[0]);
+        EXPECT_REFUSED(world, Errc::iterating, ++descendant);
+    }
+}
+
 } // namespace
 } // namespace varve::test
