@@ -6,6 +6,21 @@
 #include "base/fail.hpp"
 
 namespace varve::detail {
+namespace {
+
+// The fixed count and the local arrays are what lets a compiler vectorise this at -O2.
+void issue_block(Record* block, std::uint32_t first_slot, Location first, Entity* ids) noexcept {
+    std::uint32_t generations[block_rows];
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        generations[at] = block[at].generation + 1;
+        block[at] = {generations[at], {first.bits + at}};
+    }
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        ids[at] = entity_at(first_slot + at, generations[at]);
+    }
+}
+
+} // namespace
 
 EntityIndex::~EntityIndex() {
     while (abandoned_.load() != nullptr) {
@@ -64,6 +79,12 @@ void EntityIndex::take(std::span<Entity> ids, Location first) noexcept {
     while (id != end && free_.size() != 0) {
         const FreeSlots::Group group = free_.take(static_cast<std::size_t>(end - id));
         Record* const block = records.edit(group.first, block_rows);
+        if (group.slots == all_bits) {
+            issue_block(block, group.first, first, id);
+            id += block_rows;
+            first.bits += block_rows;
+            continue;
+        }
         for_each_bit(group.slots, [&](std::uint32_t at) {
             issue(block[at], group.first + at, block[at].generation + 1);
         });

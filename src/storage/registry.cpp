@@ -174,6 +174,7 @@ void Registry::give_storage(Component& component) {
         component.table_count = 1;
         component.set = account_.create<SparseSet>(store_, store_.allocator.sparse, component);
         component.records = &component.set->view;
+        component.sparse = true;
     }
 }
 

@@ -117,6 +117,7 @@ struct ComponentAccess {
     bool plain = false; // Cells are the values, as mere bytes, with no marks and no observers.
     bool plain_but_observed = false;
     bool observed = false;
+    bool sparse = false;  // It has records of its own.
     bool boxed = false;   // Cells hold pointers to the values.
     bool watched = false; // Writes must be stamped for a Changed query.
     Callee sole_on_set{}; // Null unless exactly one observer waits for a `set`.
@@ -174,6 +175,16 @@ struct Lookup {
             return *slot.component;
         }
         return search_access(type);
+    }
+
+    // A store waits for every load on the way to its address, and some CPUs hold all later loads
+    // back meanwhile. Branching lets the usual case start on the record without the component.
+    [[nodiscard]] VARVE_INLINE Location locate(const ComponentAccess& component,
+                                               Entity entity) const noexcept {
+        if (component.sparse) [[unlikely]] {
+            return component.records->find(entity);
+        }
+        return entities.find(entity);
     }
 
     [[nodiscard]] VARVE_INLINE bool holds(const ComponentAccess& component,
@@ -272,9 +283,9 @@ struct Lookup {
     }
 
     // For a component that is neither boxed nor watched.
-    [[nodiscard]] VARVE_INLINE static void* try_write(const ComponentAccess& component,
-                                                      Entity entity) noexcept {
-        const Location at = component.records->find(entity);
+    [[nodiscard]] VARVE_INLINE void* try_write(const ComponentAccess& component,
+                                               Entity entity) const noexcept {
+        const Location at = locate(component, entity);
         if (const DirectoryEntry& entry = entry_for(component, at); entry.page == at.page())
             [[likely]] {
             const Cell found = cell_in(entry, at);

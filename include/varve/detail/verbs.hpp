@@ -32,7 +32,6 @@ Entity try_spawn(Lookup& world, const void* shape, void** cells) noexcept;
 void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noexcept;
 
 // Tells the observers of a value that was overwritten while no change was in progress.
-
 void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, const void* value,
                 Callee sole);
 
@@ -111,7 +110,7 @@ template <class T>
 VARVE_INLINE bool try_set_observed(Lookup& world, const ComponentAccess& component, Entity entity,
                                    const T& value) {
     const Callee sole = component.sole_on_set;
-    void* const cell = world.phase == Phase::idle ? Lookup::try_write(component, entity) : nullptr;
+    void* const cell = world.phase == Phase::idle ? world.try_write(component, entity) : nullptr;
     if (cell == nullptr) {
         return false;
     }
