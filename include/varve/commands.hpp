@@ -192,7 +192,8 @@ public:
     }
 
     /// These three copy the prefab now, so it must be alive now. Later commands can override what
-    /// they give.
+    /// they give. `inherit` also matches children by name now; what the entity keeps, and whether
+    /// it has the base already, is decided in recorded order.
     Entity instantiate(Entity prefab);
     void instantiate(Entity prefab, std::span<Entity> ids);
     void inherit(Entity entity, Entity base);

@@ -79,8 +79,9 @@ public:
     /// a descendant of the prefab.
     void add_slot(Entity prefab, Entity part);
 
-    /// Gives the entity its own copy of a shared value, unless it has one, and returns that as
-    /// `get_mut` does. `set` overrides too, and `remove` goes back to the shared value.
+    /// Gives the entity its own copy of a shared value, enabled or not, unless it has one, and
+    /// returns that as `get_mut` does. `set` overrides too, and `remove` goes back to the shared
+    /// value.
     template <class T>
     T& override(Entity entity) {
         return *static_cast<T*>(override(entity, detail::component_type<T>()));

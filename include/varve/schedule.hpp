@@ -96,9 +96,9 @@ public:
         }
     }
 
-    /// A system over the rows of a query of this world, which may be sorted, but not a slice or a
-    /// group. It takes an argument for each data term. It keeps its own record of what `Changed`
-    /// has seen.
+    /// A system over the rows of a query of this world, in the order that the query has now. It
+    /// cannot be a slice or a group. The system takes an argument for each data term, and keeps its
+    /// own record of what `Changed` has seen.
     template <class... Terms, class F>
     System add(std::string_view name, const Query<Terms...>& rows, F callback) {
         static_assert(detail::check_system<F>());
@@ -156,8 +156,8 @@ public:
     /// commands. The clock stands still.
     void run(std::string_view name, float dt = 0);
 
-    /// Starts the clock, timers, `Local`s and cursors afresh. Without this, a schedule goes on from
-    /// where the last of its name left the world.
+    /// Starts the clock, timers, `Local`s and change cursors afresh; events that wait are still
+    /// delivered. Without this, a schedule goes on from where the last of its name left the world.
     void reset();
 
     /// While paused, a tick runs only the systems marked `while_paused`, and the clock stands
@@ -183,7 +183,8 @@ public:
         queue(detail::listed_type<Event>()).template emplace<Event>(std::move(event));
     }
 
-    /// The events sent since the last tick began. Valid until the next tick, `send` or restore.
+    /// The events sent since the last tick began. Valid until the next tick, `run`, `send` or
+    /// restore.
     template <class Event>
     [[nodiscard]] EventReader<Event> events() const {
         return EventReader<Event>(recent_events(detail::listed_type<Event>()));

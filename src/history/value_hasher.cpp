@@ -141,14 +141,13 @@ bool ValueHasher::equal(const void* left, const void* right) const {
 
 std::optional<Difference::Kind> compare_values(const ValueHasher& hasher, bool alike,
                                                const void* left, const void* right) {
-    using Kind = Difference::Kind;
     if (left == right) {
         return {};
     }
     if (!alike || !hasher.can_hash()) {
-        return alike ? Kind::unknown : Kind::changed;
+        return alike ? Difference::Kind::unknown : Difference::Kind::changed;
     }
-    return hasher.equal(left, right) ? std::optional<Kind>() : Kind::changed;
+    return hasher.equal(left, right) ? std::nullopt : std::optional(Difference::Kind::changed);
 }
 
 // A slot that was never used counts for nothing, wherever the high-water mark is.

@@ -5,7 +5,8 @@ namespace varve::detail {
 namespace {
 
 // The cell that an entity sees, its own or a shared one, if that counts as there for the term.
-VARVE_INLINE Cell visible_cell(const LinkedStore& store, const PlanTerm& term, Link link) noexcept {
+VARVE_INLINE Cell visible_cell(const LinkedStore& store, const PlanTerm& term, Link link,
+                               PageSet* lenders) noexcept {
     const Component& component = *term.component;
     Location at = store.entities[link - 1].location;
     if (component.set != nullptr || component.on_instantiate == OnInstantiate::share) {
@@ -14,7 +15,13 @@ VARVE_INLINE Cell visible_cell(const LinkedStore& store, const PlanTerm& term, L
     const Cell cell = store.cell(component, at);
     const bool hidden = cell.address != nullptr && term.use != Use::present &&
                         is_disabled(component, *cell.segment, at.row());
-    return hidden ? Cell{} : cell;
+    if (cell.address == nullptr || hidden) {
+        return {};
+    }
+    if (lenders != nullptr) {
+        lenders->insert(at.page());
+    }
+    return cell;
 }
 
 } // namespace
@@ -48,7 +55,7 @@ void Scanner::link_lane(std::uint32_t term_index, Word rows) noexcept {
         const Tree& tree = store_.links.tree;
         for_each_bit(rows, [&](std::uint32_t row) {
             const Link parent = tree.node(entities[row].index() + 1).parent;
-            Cell cell = parent != 0 ? visible_cell(store_, term, parent) : Cell{};
+            Cell cell = parent != 0 ? visible_cell(store_, term, parent, lenders) : Cell{};
             if (cell.address == nullptr && parent != 0) [[unlikely]] {
                 cell = inherited_cell(term_index, parent);
             }
@@ -57,7 +64,8 @@ void Scanner::link_lane(std::uint32_t term_index, Word rows) noexcept {
         });
     } else {
         for_each_bit(rows, [&](std::uint32_t row) {
-            lane.cells[row] = visible_cell(store_, term, entities[row].index() + 1);
+            lane.cells[row] = visible_cell(store_, term, entities[row].index() + 1,
+                                           term.is_field() ? lenders : nullptr);
             present |= Word{lane.cells[row].address != nullptr} << row;
         });
     }
@@ -68,9 +76,9 @@ void Scanner::link_lane(std::uint32_t term_index, Word rows) noexcept {
 Cell Scanner::inherited_cell(std::uint32_t term_index, Link parent) noexcept {
     const PlanTerm& term = plan_.terms[term_index];
     const Link holder = ancestries_[term_index].nearest(store_.links.tree, parent, [&](Link link) {
-        return visible_cell(store_, term, link).address != nullptr;
+        return visible_cell(store_, term, link, nullptr).address != nullptr;
     });
-    return holder != 0 ? visible_cell(store_, term, holder) : Cell{};
+    return holder != 0 ? visible_cell(store_, term, holder, lenders) : Cell{};
 }
 
 } // namespace varve::detail

@@ -7,6 +7,7 @@
 #include <varve/detail/walk.hpp>
 
 #include "query/page_cursor.hpp"
+#include "query/page_set.hpp"
 #include "query/plan.hpp"
 #include "query/run_buffer.hpp"
 
@@ -33,7 +34,11 @@ public:
     };
 
     explicit Listing(Account& account) noexcept
-        : level_ends(&account), entities_(&account), columns_(&account), written_(&account) {}
+        : level_ends(&account),
+          lenders(account),
+          entities_(&account),
+          columns_(&account),
+          written_(&account) {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
@@ -52,6 +57,7 @@ public:
 
     Key key;
     Vector<std::uint32_t> level_ends; // After a fill by depth: where each depth's rows end.
+    PageSet lenders;                  // The pages that fields point into by way of links.
 
 private:
     bool refill(RunBuffer& buffer, const Runs& runs);

@@ -48,6 +48,16 @@ VARVE_INLINE void check_captured(const QueryState& query, bool reads_values) {
     }
 }
 
+// All the tasks of a parallel system have the one query, so none may change it.
+void check_orderable(const QueryState& query) {
+    if (const Permit* const permit = thread_permit();
+        query.is_declared && permit != nullptr && permit->parallel) {
+        fail(Errc::invalid_system, "the parallel system \"", permit->system,
+             "\" cannot order a query that all its threads share. Capture one that is ordered "
+             "already, and declare what it reads.");
+    }
+}
+
 Runs& start(Walker& walker, Delivery delivery) {
     OnExit undo([&walker] { walker.host.walkers.close(walker); });
     walker.start(delivery);
@@ -233,6 +243,7 @@ const TypeInfo& QueryCore::type_of(ComponentId id) const {
 void QueryCore::order(const Ordering& ordering) {
     QueryState& query = state_of(state_);
     const TypeInfo& type = *ordering.component;
+    check_orderable(query);
     if (query.running != 0) {
         fail(Errc::iterating, "cannot order a query by ", type.name,
              " while it is iterating. Do it before the loop.");
@@ -252,6 +263,7 @@ void QueryCore::order(const Ordering& ordering) {
 // A run that is in progress keeps the order that it began with.
 void QueryCore::order_by_depth() const {
     QueryState& query = state_of(state_);
+    check_orderable(query);
     if (query.groups) {
         fail_two_groupings();
     }
@@ -290,6 +302,17 @@ QueryCore QueryCore::group(std::int64_t key) const {
     part.window_.group = key;
     part.window_.one_group = part.window_.partial = true;
     return part;
+}
+
+QueryCore QueryCore::independent_copy() const {
+    const QueryState& original = state_of(state_);
+    QueryCore copy(original.host, original.specs());
+    copy.window_ = window_;
+    QueryState& query = copy.state();
+    query.groups.share(original.groups);
+    query.comparison.share(original.comparison);
+    query.by_depth = original.by_depth.load();
+    return copy;
 }
 
 void QueryCore::check_grouped() const {

@@ -33,7 +33,8 @@ QueryState::QueryState(QueryHost& world, std::span<const TermSpec> terms)
 QueryState::~QueryState() {
     for (const Watch& watch : watches_) {
         const std::lock_guard lock(host.mutex);
-        if (--watch.component->watchers[watch.event] == 0 && !host.changing() &&
+        --watch.component->watchers[watch.event];
+        if (!watch.component->needs_stamps(watch.event) && !host.changing() &&
             !host.walkers.any()) {
             host.pages.drop_stamps(*watch.component, watch.event);
         }
@@ -128,6 +129,12 @@ void QueryState::resume(std::size_t spec, Tick cursor) {
             term.component->clock += 2;
         }
     }
+}
+
+void QueryState::drop_order() noexcept {
+    groups.suspend();
+    comparison.suspend();
+    by_depth.store(false, std::memory_order_relaxed);
 }
 
 // A query that cannot match yet watches too, so that what it later sees does not depend on when its

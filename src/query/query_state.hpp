@@ -42,6 +42,7 @@ public:
     [[nodiscard]] bool surely_matches_nothing() const noexcept;
     void watch();
     void resume(std::size_t spec, Tick cursor);
+    void drop_order() noexcept;
 
     // The rest need the host's mutex.
 

@@ -7,6 +7,7 @@
 #include "query/ancestry.hpp"
 #include "query/frozen.hpp"
 #include "query/page_cursor.hpp"
+#include "query/page_set.hpp"
 #include "query/plan.hpp"
 
 namespace varve::detail {
@@ -85,6 +86,9 @@ public:
     [[nodiscard]] Block& block() noexcept { return block_; }
     [[nodiscard]] Lane& lane(std::size_t term) noexcept { return lanes_[term]; }
     [[nodiscard]] PageCursor& pages() noexcept { return pages_; }
+
+    // If not null, it gets the pages that fields point into by way of links.
+    PageSet* lenders = nullptr;
 
 private:
     // Where the block's entities are, by one set of records.

@@ -33,21 +33,28 @@ void merge_sort(std::span<std::uint32_t> items, std::uint32_t* spare, Before bef
 
 void StoredOrdering::assign(const Ordering& ordering) {
     const TypeInfo& type = *ordering.closure_type;
-    void* const closure = account_.allocate(type.size, type.alignment);
-    OnExit undo([&] { account_.deallocate(closure, type.size, type.alignment); });
-    construct(type, closure, ordering.closure);
-    undo.dismiss();
-    reset();
+    if (!in_force_ && closure_.use_count() == 1 && ordering_.closure_type == &type &&
+        type.lifecycle.destroy == nullptr) {
+        construct(type, closure_.get(), ordering.closure);
+    } else {
+        void* const closure = account_.allocate(type.size, type.alignment);
+        OnExit undo([&] { account_.deallocate(closure, type.size, type.alignment); });
+        construct(type, closure, ordering.closure);
+        undo.dismiss();
+        const auto dispose = [&type, &account = account_](void* object) {
+            destroy(type, object);
+            account.deallocate(object, type.size, type.alignment);
+        };
+        closure_.reset(closure, dispose, std::pmr::polymorphic_allocator<>(&account_));
+    }
     ordering_ = ordering;
-    closure_ = closure;
+    in_force_ = true;
 }
 
-void StoredOrdering::reset() noexcept {
-    if (closure_ != nullptr) {
-        const TypeInfo& type = *ordering_.closure_type;
-        destroy(type, closure_);
-        account_.deallocate(std::exchange(closure_, nullptr), type.size, type.alignment);
-    }
+void StoredOrdering::share(const StoredOrdering& other) noexcept {
+    ordering_ = other.ordering_;
+    closure_ = other.closure_;
+    in_force_ = other.in_force_;
 }
 
 void Sorter::sort(const Store& store, const StoredOrdering& groups,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include <varve/detail/walk.hpp>
@@ -15,28 +16,32 @@ public:
     explicit StoredOrdering(Account& account) noexcept : account_(account) {}
     StoredOrdering(const StoredOrdering&) = delete;
     StoredOrdering& operator=(const StoredOrdering&) = delete;
-    ~StoredOrdering() { reset(); }
 
-    explicit operator bool() const noexcept { return closure_ != nullptr; }
+    explicit operator bool() const noexcept { return in_force_; }
 
     void assign(const Ordering& ordering);
+
+    // Takes the other's present ordering. The two then share one closure, which may be move-only.
+    void share(const StoredOrdering& other) noexcept;
+
+    // Keeps the closure's memory for the next `assign`.
+    void suspend() noexcept { in_force_ = false; }
 
     [[nodiscard]] const TypeInfo& component() const noexcept { return *ordering_.component; }
 
     [[nodiscard]] bool less(const void* left, const void* right) const {
-        return ordering_.less(closure_, left, right);
+        return ordering_.less(closure_.get(), left, right);
     }
 
     [[nodiscard]] std::int64_t key(const void* value) const {
-        return ordering_.key(closure_, value);
+        return ordering_.key(closure_.get(), value);
     }
 
 private:
-    void reset() noexcept;
-
     Account& account_;
     Ordering ordering_;
-    void* closure_ = nullptr;
+    std::shared_ptr<void> closure_;
+    bool in_force_ = false;
 };
 
 // Puts a query's matches in order by group, then by comparison, then by their original position.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/scope.hpp"
 #include "query/host.hpp"
 #include "query/pair_terms.hpp"
 #include "query/query_state.hpp"
@@ -114,8 +115,7 @@ void Walker::start_listed() {
     Window shown = window_;
     if (!borrows_listing_ && needs_collecting()) {
         scanner_.replay(collect());
-        buffer_.start(Delivery::single_rows, 0, Window::all, false);
-        listing_.fill(buffer_, *this, plan.field_count);
+        fill_listing(Order::as_scanned);
         shown = {};
     } else if (const auto key = Listing::Key::of(host, plan, tables_, by_depth_);
                key != listing_.key) {
@@ -125,12 +125,7 @@ void Walker::start_listed() {
             find_depths();
         }
         scanner_.scan(tables_, since_, Scanner::Need::fields);
-        buffer_.start(Delivery::single_rows, 0, Window::all, false);
-        if (by_depth_) {
-            listing_.fill(buffer_, *this, plan.field_count, depths_);
-        } else {
-            listing_.fill(buffer_, *this, plan.field_count);
-        }
+        fill_listing(by_depth_ ? Order::by_depth : Order::as_scanned);
         listing_.key = key;
     }
     listing_.mark_written(window_.partial);
@@ -138,6 +133,21 @@ void Walker::start_listed() {
     listed_end_ = next_listed_ + std::min(shown.count, listing_.size() - next_listed_);
     listed_ = true;
     size = 0;
+}
+
+void Walker::fill_listing(Order order) {
+    listing_.lenders.reset(host.pages.entries().size());
+    const Scoped noting(scanner_.lenders, &listing_.lenders);
+    buffer_.start(Delivery::single_rows, 0, Window::all, false);
+    if (order == Order::by_depth) {
+        listing_.fill(buffer_, *this, plan.field_count, depths_);
+    } else {
+        listing_.fill(buffer_, *this, plan.field_count);
+    }
+}
+
+bool Walker::borrows(const Table& table) const noexcept {
+    return plan.borrows(table) && (!listed_ || listing_.lenders.has_any_of(table));
 }
 
 std::size_t Walker::count() {

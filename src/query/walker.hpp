@@ -39,6 +39,9 @@ public:
 
     bool advance() noexcept;
 
+    // Whether a field points into this table though no row of it need match.
+    [[nodiscard]] bool borrows(const Table& table) const noexcept;
+
     // For a Spread. A listed walker's runs lie one after another in arrays that stay.
     [[nodiscard]] bool is_listed() const noexcept { return listed_; }
     void leave_unfinished() noexcept { completed_ = false; }
@@ -60,6 +63,8 @@ public:
     Walker* next = nullptr; // In the list of open walkers, or of idle ones.
 
 private:
+    enum class Order : std::uint8_t { as_scanned, by_depth };
+
     void resolve_with_targets(const QueryState& query);
     [[nodiscard]] bool is_ordered() const noexcept;
     [[nodiscard]] bool needs_collecting() const noexcept;
@@ -70,6 +75,7 @@ private:
     void find_depths();
     std::span<const Entity> collect();
     void start_listed();
+    void fill_listing(Order order);
 
     Scanner scanner_;
     RunBuffer buffer_;

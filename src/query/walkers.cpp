@@ -44,7 +44,7 @@ bool walks(const Store& store, const Walker& walker, Entity entity, Location hom
     }
     const Row row = store.row_at(home);
     const Table& table = *row.page->table;
-    if (walker.plan.borrows(table) && walker.frozen.existed(row)) {
+    if (walker.borrows(table) && walker.frozen.existed(row)) {
         return true;
     }
     if (walker.plan.sparse_only) {

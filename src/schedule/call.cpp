@@ -123,13 +123,25 @@ void Call::bind(Binder& binder, Time& time) {
             supply.query->bind(binder);
         } else if (request.kind == Kind::local) {
             arguments[index] = local_for(binder, *request.type);
-        } else if (request.kind >= Kind::read_events) {
+        } else if (request.kind == Kind::write_events) {
             supply.queue = &binder.state.queue(*request.type);
-            supply.reader = request.kind == Kind::read_events
-                                ? &supply.queue->reader(binder.next_key())
-                                : nullptr;
         }
     }
+}
+
+void Call::bind_readers(ScheduleState& state, const std::string& prefix, std::size_t& number) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        if (const Request& request = body.requests[index]; request.kind == Kind::read_events) {
+            Supply& supply = supplies_[index];
+            supply.queue = &state.queue(*request.type);
+            supply.reader = &supply.queue->reader(prefix + std::to_string(number++));
+            supply.reader->waits = true;
+        }
+    }
+}
+
+bool Call::reads_events() const noexcept {
+    return std::ranges::count(body.requests, Kind::read_events, &Request::kind) != 0;
 }
 
 bool Call::needs_preparing() const noexcept {
@@ -161,6 +173,8 @@ void Call::begin(WorldState& world, std::string_view system) {
         const Request& request = body.requests[index];
         Supply& supply = supplies_[index];
         if (request.kind == Kind::query) {
+            // An order that outlived the run would be state that no restore rewinds.
+            supply.query->core.state().drop_order();
             supply.query->load_cursors();
         } else if (request.kind == Kind::read_events) {
             supply.events = supply.queue->from(supply.reader->next);
@@ -187,7 +201,7 @@ void Call::list_queues(Vector<const EventQueue*>& queues) const {
 void Call::retire() noexcept {
     for (const Supply& supply : supplies_) {
         if (supply.reader != nullptr) {
-            supply.reader->next = ~std::uint64_t{0};
+            supply.reader->waits = false;
         }
     }
 }

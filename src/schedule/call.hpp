@@ -62,6 +62,11 @@ public:
     Call(World& world, const Body& callback);
 
     void bind(Binder& binder, Time& time);
+
+    // The readers' keys are the prefix and a number, which this counts on.
+    void bind_readers(ScheduleState& state, const std::string& prefix, std::size_t& number);
+    [[nodiscard]] bool reads_events() const noexcept;
+
     // What cannot be done in a guarded world: making stamps, and the resources of reductions.
     void prepare(WorldState& world) const;
     void prepare_results(WorldState& world) const;
@@ -70,7 +75,7 @@ public:
     void begin(WorldState& world, std::string_view system);
     void end() noexcept;
 
-    // After the run of a system that runs once: lets go of the events that it would hold back.
+    // Its readers no longer hold events back.
     void retire() noexcept;
 
     [[nodiscard]] bool uses_resources() const noexcept { return uses_resources_; }

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "base/fail.hpp"
-#include "query/query_state.hpp"
 #include "schedule/order.hpp"
 
 namespace varve::detail {
@@ -97,11 +96,6 @@ private:
             }
             reading_all_.push_back(system_);
         }
-        if (system_->rows) {
-            Users& users = by_query_[&system_->rows->core.state()];
-            users.what = "one query";
-            use(users, true);
-        }
         // Commands::instantiate copies a prefab's values at once.
         for (const SystemData* other : earlier()) {
             if ((other->records && system_->may_write_prefabs) ||
@@ -135,7 +129,6 @@ private:
     const SystemData* system_ = nullptr;
     std::size_t first_edge_ = 0;
     std::map<std::pair<Realm, std::uint64_t>, Users> by_type_;
-    std::map<const QueryState*, Users> by_query_;
     std::vector<const SystemData*> reading_all_;
     const SystemData* barrier_ = nullptr;
 };

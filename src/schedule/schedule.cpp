@@ -78,7 +78,7 @@ bool Schedule::remove(std::string_view name) {
     const std::shared_ptr<SystemData>* const system = schedule.find(name);
     if (system != nullptr) {
         schedule.begin_edit();
-        forget_systems(schedule.world, schedule.key, system->get());
+        forget_systems(schedule.world, schedule.key(), system->get());
         schedule.systems.erase(schedule.systems.begin() + (system - schedule.systems.data()));
     }
     return system != nullptr;
@@ -120,7 +120,7 @@ void Schedule::run(std::string_view name, float dt) {
 void Schedule::reset() {
     ScheduleData& schedule = data();
     schedule.begin_edit();
-    forget_systems(schedule.world, schedule.key, nullptr);
+    forget_systems(schedule.world, schedule.key(), nullptr);
 }
 
 void Schedule::pause() {
@@ -204,7 +204,6 @@ System Schedule::add_body(std::string_view name, const detail::Body& body,
 System Schedule::add_body(std::string_view name, const detail::Body& body,
                           std::span<const detail::TermSpec> terms) {
     const detail::QueryCore rows(data().world, terms);
-    rows.state().is_declared = true;
     return add_body(name, body, &rows);
 }
 
@@ -231,6 +230,8 @@ void* Schedule::import_module(const detail::TypeInfo& type, void* maker,
     modules.push_back({&type, nullptr});
     detail::OnExit undo([&] {
         schedule.order.reset();
+        schedule.ticker.unbind();
+        schedule.world.readers_bound_at.reset();
         std::erase_if(schedule.systems,
                       [&](const auto& system) { return std::ranges::count(systems, system) == 0; });
         modules.resize(first_module);

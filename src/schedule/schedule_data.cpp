@@ -25,13 +25,10 @@ ScheduleData::ScheduleData(World& own_world, const ScheduleOptions& chosen)
     : owner(own_world),
       world(WorldAccess::state(own_world)),
       anchor(own_world),
-      options(checked(chosen)) {
+      options(checked(chosen)),
+      name(chosen.name) {
     check_unguarded(world, "make a schedule");
-    std::size_t namesakes = 0;
-    do {
-        key = text_of(chosen.name, "#", namesakes++);
-    } while (std::ranges::count(world.schedule_keys, std::string_view(key)) != 0);
-    world.schedule_keys.push_back(key);
+    world.schedules.push_back(this);
     options.name = {};
 }
 
@@ -42,7 +39,9 @@ ScheduleData::~ScheduleData() {
                                     "after the tick.");
     }
     if (has_world()) {
-        std::erase(world.schedule_keys, key);
+        std::erase(world.schedules, this);
+        world.readers_bound_at.reset();
+        keep_stamps_for_cursors(world);
     }
     order.reset();
     systems.clear();
@@ -52,7 +51,6 @@ ScheduleData::~ScheduleData() {
 }
 
 void ScheduleData::begin_edit() {
-
     if (ticker.is_running()) {
         fail(Errc::reentered, "cannot add, remove or configure systems or phases during a tick. Do "
                               "it afterwards, or add the system disabled and enable it.");
@@ -60,14 +58,15 @@ void ScheduleData::begin_edit() {
     check_unguarded(world, "edit a schedule");
     order.reset();
     ticker.unbind();
+    world.readers_bound_at.reset();
 }
 
 Order& ScheduleData::current_order() {
     return order ? *order : order.emplace(phases, systems);
 }
 
-const std::shared_ptr<SystemData>* ScheduleData::find(std::string_view name) const noexcept {
-    const auto found = std::ranges::find(systems, name, &SystemData::name);
+const std::shared_ptr<SystemData>* ScheduleData::find(std::string_view system) const noexcept {
+    const auto found = std::ranges::find(systems, system, &SystemData::name);
     return found != systems.end() ? &*found : nullptr;
 }
 
@@ -76,7 +75,46 @@ const ScheduleState* ScheduleData::state() const {
 }
 
 const ClockState* ScheduleData::clock() const {
-    return state() != nullptr ? find_entry(state()->clocks, key) : nullptr;
+    return state() != nullptr ? find_entry(state()->clocks, key_.empty() ? likely_key() : key_)
+                              : nullptr;
+}
+
+const std::string& ScheduleData::key() {
+    if (key_.empty()) {
+        key_ = likely_key();
+    }
+    return key_;
+}
+
+// The lowest number that no namesake has, once the older ones that have none yet have taken theirs.
+std::string ScheduleData::likely_key() const {
+    auto waiting = std::count_if(
+        world.schedules.begin(), std::ranges::find(world.schedules, this),
+        [this](const ScheduleData* other) { return other->name == name && other->key_.empty(); });
+    for (std::size_t number = 0;; ++number) {
+        std::string candidate = text_of(name, "#", number);
+        if (std::ranges::count(world.schedules, candidate, &ScheduleData::key_) == 0 &&
+            waiting-- == 0) {
+            return candidate;
+        }
+    }
+}
+
+void bind_readers(WorldState& world, ScheduleState& state) {
+    if (world.readers_bound_at == world.restores) [[likely]] {
+        return;
+    }
+    for (EventQueue& queue : state.queues) {
+        for (EventQueue::Reader& reader : queue.readers) {
+            reader.waits = false;
+        }
+    }
+    for (ScheduleData* schedule : world.schedules) {
+        for (const std::shared_ptr<SystemData>& system : schedule->systems) {
+            system->bind_readers(state);
+        }
+    }
+    world.readers_bound_at = world.restores;
 }
 
 } // namespace varve::detail

@@ -34,7 +34,11 @@ struct ScheduleData {
     Order& current_order();
 
     // Null if there is none.
-    [[nodiscard]] const std::shared_ptr<SystemData>* find(std::string_view name) const noexcept;
+    [[nodiscard]] const std::shared_ptr<SystemData>* find(std::string_view system) const noexcept;
+
+    // What the world knows it by. It is settled at the first call, and not when the schedule is
+    // made, so that one which is made to replace its namesake takes that one's place.
+    const std::string& key();
 
     // The world's state for this schedule, or null before its first tick.
     [[nodiscard]] const ScheduleState* state() const;
@@ -44,7 +48,7 @@ struct ScheduleData {
     WorldState& world;
     Commands anchor; // Loses its buffer when the world is destroyed.
     ScheduleOptions options;
-    std::string key;
+    std::string name;
     std::vector<Module> modules;
     std::vector<std::string> phases{"input", "pre_update", "update", "post_update", "render"};
     std::vector<std::shared_ptr<SystemData>> systems; // In the order they were added.
@@ -52,6 +56,15 @@ struct ScheduleData {
     bool paused = false;
     float time_scale = 1;
     Ticker ticker{*this};
+
+private:
+    [[nodiscard]] std::string likely_key() const;
+
+    std::string key_;
 };
+
+// Gives the systems of all the world's schedules their event readers, if that is due. So events
+// wait for a schedule that has yet to tick, and for no system that is gone.
+void bind_readers(WorldState& world, ScheduleState& state);
 
 } // namespace varve::detail

@@ -60,7 +60,7 @@ EventQueue::Reader& EventQueue::reader(std::string_view key) {
 void EventQueue::begin_tick(std::size_t most) noexcept {
     std::uint64_t kept = end();
     for (const Reader& one : readers) {
-        kept = std::min(kept, std::max(one.next, first));
+        kept = one.waits ? std::min(kept, std::max(one.next, first)) : kept;
     }
     if (end() - kept > most) {
         kept = end() - most / 2;

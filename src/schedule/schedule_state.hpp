@@ -35,6 +35,7 @@ struct EventQueue {
     struct Reader {
         std::string key;
         std::uint64_t next = 0;
+        bool waits = false; // Its system exists and will run again. Not state: see `bind_readers`.
     };
 
     explicit EventQueue(const TypeInfo& type) noexcept : events(type) {}
@@ -45,7 +46,7 @@ struct EventQueue {
     // A new reader starts at the oldest event that is still there.
     Reader& reader(std::string_view key);
 
-    // Drops what every reader has seen, and the oldest of the rest if they are more than `most`.
+    // Drops what no reader waits for, and the oldest of the rest if they are more than `most`.
     void begin_tick(std::size_t most) noexcept;
 
     ValueList events;

@@ -59,7 +59,8 @@ SystemData::SystemData(ScheduleData& owner, std::string_view own_name, const Bod
       schedule(owner),
       exclusive(takes(body, Kind::world)) {
     if (query != nullptr) {
-        rows.emplace(*query);
+        rows.emplace(query->independent_copy());
+        rows->core.state().is_declared = true;
         field_count = query->field_count();
     }
     find_accesses();
@@ -186,26 +187,51 @@ void SystemData::bind(ScheduleState& schedules, ClockState& clock, Time& tick_ti
     }
 }
 
+void SystemData::bind_readers(ScheduleState& schedules) {
+    if (!call.reads_events() && std::ranges::none_of(conditions, &Call::reads_events)) {
+        return;
+    }
+    const std::string prefix = key_prefix(schedule.key(), name);
+    std::size_t number = 0;
+    call.bind_readers(schedules, prefix, number);
+    for (Call& condition : conditions) {
+        condition.bind_readers(schedules, prefix, number);
+    }
+    const ClockState* const clock = schedule.clock();
+    const SystemState* const own = clock != nullptr ? find_entry(clock->systems, name) : nullptr;
+    if (once && own != nullptr && own->has_run) {
+        retire();
+    }
+}
+
+void SystemData::retire() noexcept {
+    call.retire();
+    std::ranges::for_each(conditions, &Call::retire);
+}
+
+// A reset leaves the readers, so that no event is delivered twice.
 void forget_systems(WorldState& world, std::string_view schedule, const SystemData* system) {
     const std::string prefix =
         system != nullptr ? key_prefix(schedule, system->name) : key_prefix(schedule);
     const auto is_own = [&prefix](const auto& entry) { return entry.key.starts_with(prefix); };
     if (void* const cursors = world.resources.write(type_info<ChangeCursors>)) {
         static_cast<ChangeCursors*>(cursors)->all.remove_if(is_own);
+        keep_stamps_for_cursors(world);
     }
     auto* const state =
         static_cast<ScheduleState*>(world.resources.write(type_info<ScheduleState>));
-    ClockState* const clock = state != nullptr ? find_entry(state->clocks, schedule) : nullptr;
-    if (clock == nullptr) {
+    if (state == nullptr) {
+        return;
+    }
+    if (system == nullptr) {
+        state->clocks.remove_if([schedule](const ClockState& one) { return one.key == schedule; });
         return;
     }
     for (EventQueue& queue : state->queues) {
         queue.readers.remove_if(is_own);
     }
-    if (system != nullptr) {
+    if (ClockState* const clock = find_entry(state->clocks, schedule)) {
         clock->systems.remove_if([&](const SystemState& one) { return one.key == system->name; });
-    } else {
-        state->clocks.remove_if([clock](const ClockState& one) { return &one == clock; });
     }
 }
 

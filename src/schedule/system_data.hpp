@@ -26,6 +26,10 @@ struct SystemData {
     void check_parallel(bool complete) const;
 
     void bind(ScheduleState& schedules, ClockState& clock, Time& tick_time);
+    void bind_readers(ScheduleState& schedules);
+
+    // After the run of a system that runs once: lets go of the events that it would hold back.
+    void retire() noexcept;
 
     void prepare() const;
     [[nodiscard]] bool needs_preparing() const noexcept;

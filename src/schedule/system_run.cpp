@@ -66,13 +66,25 @@ void SystemRun::run_if_due(const Pass& pass, Crew* crew) {
     if (!pass.forced && system.has_timer_or_flag()) {
         system.state->since_run = 0;
         system.state->has_run = system.once;
-    }
-    const OnExit retire([&system] {
-        if (system.once && system.state->has_run) [[unlikely]] {
-            system.call.retire();
-            std::ranges::for_each(system.conditions, &Call::retire);
+        if (system.once) {
+            run_for_once(pass);
+            return;
         }
-    });
+    }
+    run_traced(pass);
+}
+
+// It counts as run from the start, so that a snapshot which it takes says so.
+void SystemRun::run_for_once(const Pass& pass) {
+    OnExit undo([this] { system_.state->has_run = false; });
+    run_traced(pass);
+    undo.dismiss();
+    system_.retire();
+    once_unapplied_ = used_lanes_ != 0;
+}
+
+VARVE_INLINE void SystemRun::run_traced(const Pass& pass) {
+    SystemData& system = system_;
     const Traced traced(system.world.tracer, Zone::system, system.name);
     if (!pass.timed) [[likely]] {
         run(pass);
@@ -121,9 +133,14 @@ void SystemRun::apply_commands() {
         buffer_of(lanes_[index].commands).finish();
     }
     used_lanes_ = 0;
+    once_unapplied_ = false;
 }
 
 void SystemRun::abandon() noexcept {
+    if (std::exchange(once_unapplied_, false) && WorldAccess::size(*lanes_.front().commands) != 0) {
+        system_.state->has_run = false;
+        system_.world.readers_bound_at.reset();
+    }
     for (Lane& lane : lanes_) {
         if (CommandBuffer* buffer = lane.commands ? WorldAccess::buffer(*lane.commands) : nullptr) {
             buffer->discard();

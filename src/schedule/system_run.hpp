@@ -66,6 +66,8 @@ private:
     };
 
     [[nodiscard]] bool conditions_hold();
+    void run_for_once(const Pass& pass);
+    VARVE_INLINE void run_traced(const Pass& pass);
     void run(const Pass& pass);
     void open_lanes(std::size_t count);
     void run_whole();
@@ -79,7 +81,8 @@ private:
     SystemData& system_;
     std::deque<Lane> lanes_;
     std::size_t open_lanes_ = 0;
-    std::size_t used_lanes_ = 0; // Since their commands were last applied.
+    std::size_t used_lanes_ = 0;  // Since their commands were last applied.
+    bool once_unapplied_ = false; // Those of its one run are among them.
     std::vector<Entity> dealt_;
     Spread spread_;
     Crew* crew_ = nullptr;

@@ -128,14 +128,14 @@ void Ticker::bind() {
     if (!bound_ || restores_ != world_.restores) {
         bound_ = false;
         state_ = &world_.resource_or_default<ScheduleState>();
-        clock_ = &entry_for(state_->clocks, schedule_.key);
+        clock_ = &entry_for(state_->clocks, schedule_.key());
         for (SystemData* system : order.systems) {
             system->bind(*state_, *clock_, time_);
         }
-
         restores_ = world_.restores;
         bound_ = true;
     }
+    bind_readers(world_, *state_);
     touch_state();
 }
 

@@ -43,6 +43,10 @@ struct Component : ComponentAccess {
 
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
 
+    [[nodiscard]] bool needs_stamps(Event event) const noexcept {
+        return watchers[event] != 0 || has_cursor[event];
+    }
+
     void update_plain() noexcept {
         const bool bytes = !boxed && !marked && is_mere_bytes(type);
         plain = bytes && !observed;
@@ -101,6 +105,7 @@ struct Component : ComponentAccess {
     Tick clock = 1;
     Tick stamped_since[event_count] = {}; // The clock when the present stamps were made.
     std::uint32_t watchers[event_count] = {};
+    bool has_cursor[event_count] = {}; // A system may come back for its changes.
 
     std::pmr::string name;
 

@@ -41,7 +41,7 @@ void Store::shrink() noexcept {
             component->pool->trim();
         }
         for (const Event event : {changed_event, added_event}) {
-            if (component->stamped[event] && component->watchers[event] == 0) {
+            if (component->stamped[event] && !component->needs_stamps(event)) {
                 pages.drop_stamps(*component, event);
             }
         }

@@ -8,8 +8,12 @@
 namespace varve::detail {
 namespace {
 
+bool can_copy(const Component& component) noexcept {
+    return component.type.copyable && component.type.movable;
+}
+
 void check_copyable(const Component& component, Entity base) {
-    if (!component.type.copyable || !component.type.movable) {
+    if (!can_copy(component)) {
         fail(Errc::invalid_component, "cannot make an entity from ", base, ": its ",
              component.type.name,
              " cannot be copied. Make the type copyable, or register it with an on_instantiate of "
@@ -139,10 +143,12 @@ void Blueprint::add_parts(std::uint32_t index) {
     }
 }
 
+// What the entity has already is listed too, since a command before this one may take it away.
 void Blueprint::add_part(std::uint32_t index, Entity base, const Component& component) {
     Piece& piece = pieces[index];
     if (component.is_prefab_tag || component.on_instantiate != OnInstantiate::copy ||
-        store_.holds(component, component.records->find(piece.existing)) ||
+        (!can_copy(component) &&
+         store_.holds(component, component.records->find(piece.existing))) ||
         (piece.base_count > 1 &&
          std::ranges::count(parts_of(piece), &component.type, &Part::type) != 0)) {
         return;
@@ -162,7 +168,8 @@ void Blueprint::add_part(std::uint32_t index, Entity base, const Component& comp
 void Blueprint::add_pairs(std::uint32_t index, Relation& relation) {
     const Piece& piece = pieces[index];
     const RelationOptions& options = relation.options;
-    bool has_target = relation.first(store_.links.link_if_alive(piece.existing), source_side) != 0;
+    bool has_target = !can_copy(relation.component) &&
+                      relation.first(store_.links.link_if_alive(piece.existing), source_side) != 0;
     for (const Entity base : bases_of(piece)) {
         const Link source = link_to(base);
         for (std::uint32_t number = relation.first(source, source_side); number != 0;

@@ -1,5 +1,7 @@
 #include "world/change_cursors.hpp"
 
+#include <algorithm>
+
 #include "world/state.hpp"
 
 namespace varve::detail {
@@ -33,8 +35,6 @@ void stamp_rows(WorldState& world, ChangeCursor& cursor) {
     Component& component = *component_of(world, cursor);
     world.add_marks(component);
     world.pages.add_stamps(component, cursor.event);
-    // After a fork, no query watches them yet.
-    component.watchers[cursor.event] += component.watchers[cursor.event] == 0 ? 1U : 0U;
     cursor.tick = ++component.clock;
     ++component.clock;
     for (const Entity entity : cursor.unseen) {
@@ -46,6 +46,19 @@ void stamp_rows(WorldState& world, ChangeCursor& cursor) {
 }
 
 } // namespace
+
+void keep_stamps_for_cursors(WorldState& world) noexcept {
+    for (Component* component : world.registry.all()) {
+        std::ranges::fill(component->has_cursor, false);
+    }
+    if (const ChangeCursors* const cursors = cursors_of(world)) {
+        for (const ChangeCursor& cursor : cursors->all) {
+            if (Component* const component = component_of(world, cursor)) {
+                component->has_cursor[cursor.event] = true;
+            }
+        }
+    }
+}
 
 void list_unseen_rows(WorldState& world) {
     ChangeCursors* const cursors = cursors_of(world);
@@ -71,6 +84,7 @@ void stamp_unseen_rows(WorldState& world) noexcept {
     if (cursors == nullptr) {
         return;
     }
+    keep_stamps_for_cursors(world);
     cursors->all.sort([](const ChangeCursor& left, const ChangeCursor& right) {
         return left.unseen.size() > right.unseen.size();
     });

@@ -41,6 +41,9 @@ inline Tick valid_tick(const ChangeCursor& cursor, const Component& component) n
                : 0;
 }
 
+// A cursor outlives its system's query, so call this before such a query or a cursor goes.
+void keep_stamps_for_cursors(WorldState& world) noexcept;
+
 void list_unseen_rows(WorldState& world);
 void stamp_unseen_rows(WorldState& world) noexcept;
 

@@ -22,6 +22,7 @@ struct Command {
     std::uint32_t next = 0; // During playback: the entity's next command, or zero.
     Op op = Op::spawn;
     bool implied = false; // Playback added it, for a clear or because of links.
+    bool voided = false;  // Playback has found that it must have no effect.
 };
 
 struct Callback {
@@ -39,6 +40,7 @@ struct LinkArguments {
     void* value = nullptr; // A pair's, until playback takes it.
     std::string_view name;
     std::span<const Entity> order;
+    std::size_t group = 0; // How many of the next commands belong to an `inherit`.
 };
 
 inline bool is_supply(Op op) noexcept {

@@ -138,9 +138,12 @@ bool World::destroy(Entity entity) {
     if (detail::has_consequences(world, {&entity, 1})) [[unlikely]] {
         return destroy_batch({&entity, 1}) != 0;
     }
-    const detail::Scoped moving(world.phase, detail::Phase::moving);
-    detail::erase_entity(world, entity, home);
-    world.settle();
+    {
+        const detail::Scoped moving(world.phase, detail::Phase::moving);
+        detail::erase_entity(world, entity, home);
+        world.settle();
+    }
+    world.finish_unobserved();
     return true;
 }
 

@@ -217,6 +217,7 @@ VARVE_NOINLINE bool remove_with_checks(WorldState& world, Entity entity, Compone
         return remove_observed(world, entity, component, at);
     }
     take_off(world, entity, component, at, nullptr);
+    world.finish_unobserved();
     return true;
 }
 
@@ -304,6 +305,7 @@ void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& sour
     } else {
         insert(world, entity, home, component, value, nullptr);
     }
+    world.finish_unobserved();
 }
 
 bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
@@ -313,8 +315,8 @@ bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
         check_unguarded(world, "remove", type.name);
     }
     const ComponentAccess& access = world.access(type);
-    const Location at = access.records->find(entity);
-    if (!at) {
+    const Location at = world.locate(access, entity);
+    if (!at || &access == &no_component) {
         return false;
     }
     auto& component = static_cast<Component&>(const_cast<ComponentAccess&>(access));
@@ -338,7 +340,7 @@ void toggle(Lookup& lookup, Entity entity, const TypeInfo& type) {
     const TypeSlot& slot = world.slot_for(type);
     if (slot.type == &type && !world.walkers.any()) [[likely]] {
         const auto& component = static_cast<const Component&>(*slot.component);
-        if (const Location at = component.records->find(entity);
+        if (const Location at = world.locate(component, entity);
             at && component.toggled && !component.observed) [[likely]] {
             if (const DirectoryEntry& entry = Lookup::entry_for(component, at);
                 entry.page == at.page()) [[likely]] {

@@ -48,7 +48,7 @@ void Fold::link(std::span<Command> commands) {
         Command& command = commands[index];
         const Entity entity = command.entity;
         command.next = 0;
-        if (has_link_arguments(command.op)) [[unlikely]] {
+        if (has_link_arguments(command.op) || command.voided) [[unlikely]] {
             continue;
         }
         if (command.op == Op::call) {

@@ -90,9 +90,13 @@ void Commands::inherit(Entity entity, Entity base) {
     detail::CommandBuffer& buffer = recorder_.buffer();
     if (buffer.world.index.has_died(entity)) {
         buffer.push_pair(Op::add_pair, entity, base, detail::type_info<IsA>, {});
-    } else if (!detail::inherits_directly(buffer.world, entity, base)) {
-        detail::record_instances(buffer, entity, base, {&entity, 1});
+        return;
     }
+    detail::CommandBuffer::Attempt attempt(buffer);
+    detail::LinkArguments& head = buffer.push_link(Op::inherit, entity, base);
+    detail::record_instances(buffer, entity, base, {&entity, 1});
+    head.group = buffer.commands.size() - attempt.first() - 1;
+    attempt.keep();
 }
 
 void Commands::add_pair(Entity source, ComponentId relation, Entity target) {

@@ -6,6 +6,17 @@
 #include "world/state.hpp"
 
 namespace varve::detail {
+namespace {
+
+bool would_replace(const Relation& relation, Entity source, Entity target) noexcept {
+    if (!relation.options.exclusive) {
+        return relation.find(link_to(source), link_to(target)) != 0;
+    }
+    return relation.first(link_to(source), source_side) != 0 ||
+           (relation.options.symmetric && relation.first(link_to(target), source_side) != 0);
+}
+
+} // namespace
 
 LinkPlayback::LinkPlayback(QueryHost& world) noexcept
     : world_(static_cast<WorldState&>(world)),
@@ -25,7 +36,11 @@ std::size_t LinkPlayback::run(CommandBuffer& buffer) {
         orphan_ = {};
         for (position_ = 0; position_ < buffer.commands.size(); ++position_) {
             Command& command = buffer.commands[position_];
-            if (command.op > Op::emit) {
+            if (command.op == Op::inherit) {
+                begin_inheriting(std::span(buffer.commands).subspan(position_));
+            } else if (command.voided) {
+                continue;
+            } else if (command.op > Op::emit) {
                 skipped += play(command) ? 0U : 1U;
             } else if (command.op == Op::spawn && buffer.has_links) {
                 world_.editor.expect(command.entity);
@@ -87,6 +102,23 @@ bool LinkPlayback::play(Command& command) {
     }
 }
 
+// The ids of parts that are not needed after all must still die.
+void LinkPlayback::begin_inheriting(std::span<Command> commands) {
+    const Entity entity = commands.front().entity;
+    const LinkArguments& arguments = link_arguments(commands.front());
+    const Relation* const is_a = world_.links.is_a();
+    const bool repeated = is_a != nullptr && world_.editor.knows(entity) &&
+                          world_.editor.knows(arguments.other) &&
+                          is_a->find(link_to(entity), link_to(arguments.other)) != 0;
+    for (Command& command : commands.subspan(1, arguments.group)) {
+        command.voided = repeated && command.op != Op::spawn;
+        if (repeated && command.op == Op::spawn) {
+            implied_.push_back({position_ + arguments.group,
+                                {.entity = command.entity, .op = Op::destroy, .implied = true}});
+        }
+    }
+}
+
 bool LinkPlayback::play_move(const Command& command) {
     LinkEditor& editor = world_.editor;
     const Entity child = command.entity;
@@ -126,13 +158,11 @@ bool LinkPlayback::play_pair(Command& command) {
     }
     if (adds) {
         Relation& relation = world_.links.relation(world_.registry.get(*command.type));
-        // A pair that is supplied counts as set where it is new, and leaves one that is there
-        // alone.
-        const bool sets = command.op == Op::set_pair ||
-                          (command.op == Op::supply_pair &&
-                           relation.find(link_to(command.entity), link_to(arguments.other)) == 0);
-        editor.relate(relation, command.entity, arguments.other, arguments.value,
-                      sets ? Put::set : Put::add);
+        if (command.op != Op::supply_pair ||
+            !would_replace(relation, command.entity, arguments.other)) {
+            editor.relate(relation, command.entity, arguments.other, arguments.value,
+                          command.op == Op::add_pair ? Put::add : Put::set);
+        }
         return true;
     }
     const Component* const component = world_.registry.find(*command.type);
@@ -202,8 +232,12 @@ void LinkPlayback::start_from_shared_value(Command& command) {
         return;
     }
     const TypeInfo& type = component->type;
-    const void* const shared =
-        world_.read(*component, world_.links.sharer(*component, link_to(command.entity)));
+    const Entity sharer = world_.links.sharer(*component, link_to(command.entity));
+    const void* const shared = world_.read(*component, sharer);
+    if (is_supply(command.op)) {
+        const bool disabled = presence_of(world_, *component, sharer) == Presence::disabled;
+        command.op = disabled ? Op::supply_disabled : Op::supply;
+    }
     if (shared != nullptr && (type.copyable || !world_.owns(type, command.entity))) {
         Staging copy(world_.allocator.scratch, type, 1);
         copy.fill(source_for(type, shared));

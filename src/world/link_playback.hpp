@@ -31,6 +31,7 @@ private:
     };
 
     bool play(Command& command);
+    void begin_inheriting(std::span<Command> commands);
     bool play_move(const Command& command);
     void attach_part(const Command& command);
     bool play_pair(Command& command);

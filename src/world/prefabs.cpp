@@ -21,6 +21,7 @@ void make(WorldState& world, Entity existing, std::span<const Entity> bases,
     }
     if (product == Product::instance && !existing && can_build_directly(world, world.blueprint)) {
         build_copies(world, world.blueprint, roots);
+        world.finish_unobserved();
         return;
     }
     detail::apply_at_once(world, [&](detail::CommandBuffer& buffer) {
@@ -91,7 +92,11 @@ void* Prefabs::override(Entity entity, const detail::TypeInfo& type) {
         world_->fail_missing("override", type, entity);
     }
     if (!world_->owns(type, entity)) {
+        const bool enabled = detail::enabled(*world_, entity, type);
         detail::put(*world_, entity, type, {}, detail::Put::add);
+        if (!enabled && world_->owns(type, entity)) {
+            detail::toggle<detail::Switch::off>(*world_, entity, type);
+        }
     }
     return world_->write(type, entity, "override");
 }

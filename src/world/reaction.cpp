@@ -214,6 +214,12 @@ void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, co
     }
 }
 
+void apply_stray_commands(WorldState& world) {
+    if (has_commands(world)) {
+        follow_up(world, nullptr);
+    }
+}
+
 // Every entity is still whole during every call.
 void notify_world_end(WorldState& world) noexcept {
     for (Link link = 1; world.observers.watch_losses() && link <= world.index.high_water();

@@ -63,6 +63,10 @@ private:
 // will hear of.
 void check_depth(WorldState& world, const TypeInfo& type, Entity entity);
 
+// Ends a change that has no reaction. Its constructors and destructors may still have triggered
+// observers, whose commands are due now.
+void apply_stray_commands(WorldState& world);
+
 void notify_world_end(WorldState& world) noexcept;
 
 } // namespace varve::detail

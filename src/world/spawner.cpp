@@ -161,6 +161,7 @@ void Spawner::run(const Recipe& recipe, std::span<Entity> ids, std::span<const P
     }
     if (!is_observed(recipe)) {
         build(recipe, ids, parts);
+        state_of(world_).finish_unobserved();
         return;
     }
     deltas_.clear();

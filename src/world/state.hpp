@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
 
 #include <varve/world.hpp>
 
@@ -21,6 +21,7 @@
 namespace varve::detail {
 
 struct EventQueue;
+struct ScheduleData;
 
 // State that a higher layer keeps for a world.
 class Attachment {
@@ -57,6 +58,13 @@ struct WorldState : QueryHost {
         }
     }
 
+    // Ends a change that has no reaction, once it has left its phase.
+    VARVE_INLINE void finish_unobserved() {
+        if (dispatch.recording != nullptr) [[unlikely]] {
+            apply_stray_commands(*this);
+        }
+    }
+
     template <class T>
     T& resource_or_default() {
         if (resources.read(type_info<T>) == nullptr) {
@@ -79,8 +87,11 @@ struct WorldState : QueryHost {
     std::uint64_t restores = 0;
 
     // What schedules share.
-    Vector<std::string_view> schedule_keys{&allocator.bookkeeping};
+    Vector<ScheduleData*> schedules{&allocator.bookkeeping}; // Oldest first.
     Vector<const EventQueue*> events_being_read{&allocator.bookkeeping};
+    // `restores` when the systems last found their event readers. Empty if the systems have
+    // changed.
+    std::optional<std::uint64_t> readers_bound_at;
     bool ticking = false;
 };
 

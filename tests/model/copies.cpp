@@ -97,7 +97,8 @@ private:
         for (const Kind kind : all_kinds) {
             const auto base = std::ranges::find_if(
                 role.bases, [&](Entity one) { return model_.find(one, kind) != nullptr; });
-            if (base == role.bases.end() || kind == prefab || model_.find(role.existing, kind) ||
+            if (base == role.bases.end() || kind == prefab ||
+                (kind == unique && model_.find(role.existing, kind)) ||
                 model_.rules.passing(kind) != OnInstantiate::copy) {
                 continue;
             }
@@ -128,7 +129,7 @@ private:
             return;
         }
         const RelationOptions options = model_.rules.options(relation);
-        bool taken = !ends(model_, roles_[index].existing, relation, Way::targets).empty();
+        bool taken = false;
         for (const Entity base : roles_[index].bases) {
             for (const Entity target : ends(model_, base, relation, Way::targets)) {
                 if (options.exclusive && std::exchange(taken, true)) {
@@ -175,6 +176,13 @@ void give_parts(Model& model, const Copies::Piece& piece) {
     }
 }
 
+// Whether it gives an entity a base that it has already.
+bool is_repeated(Model& model, const Copies& copies) {
+    return !copies.pieces.empty() && !copies.pieces[0].is_new &&
+           model.find(copies.pieces[0].id) != nullptr &&
+           find_pair(model, copies.pieces[0].id, is_a, copies.pieces[0].bases[0]) != nullptr;
+}
+
 // False if an end is dead.
 bool give_pair(Model& model, Entity source, const Pair& pair) {
     if (model.find(source) == nullptr || model.find(pair.other) == nullptr) {
@@ -183,7 +191,12 @@ bool give_pair(Model& model, Entity source, const Pair& pair) {
     if (pair.relation == is_a && (source == pair.other || leads(model, pair.other, is_a, source))) {
         throw Refusal{Errc::cycle};
     }
-    if (find_pair(model, source, pair.relation, pair.other) == nullptr) {
+    const RelationOptions options = model.rules.options(pair.relation);
+    const auto is_taken = [&](Entity end) {
+        return options.exclusive && !ends(model, end, pair.relation, Way::targets).empty();
+    };
+    if (find_pair(model, source, pair.relation, pair.other) == nullptr && !is_taken(source) &&
+        !(options.symmetric && is_taken(pair.other))) {
         set_pair(model, source, pair.relation, pair.other, pair.number);
     }
     return true;
@@ -196,6 +209,15 @@ Copies plan_copies(Model& model, Entity heir, std::span<const Entity> bases, std
 }
 
 bool make_copies(Model& model, const Copies& copies) {
+    if (is_repeated(model, copies)) {
+        for (const Copies::Piece& piece : copies.pieces) {
+            if (piece.is_new) {
+                model.spawn(piece.id, {});
+                model.condemned.insert(piece.id);
+            }
+        }
+        return true;
+    }
     bool complete = true;
     for (const Copies::Piece& piece : copies.pieces) {
         give_parts(model, piece);

@@ -160,11 +160,13 @@ void override_shared(Trial& trial, Dice& dice) {
     trial.note(" ", entity);
     int first = 0;
     const auto change = [&](Model& model) {
-        if (owner(model, model.at(entity), kind) == nullptr) {
+        const Being* const holder = owner(model, model.at(entity), kind);
+        if (holder == nullptr) {
             throw Refusal{Errc::missing_component};
         }
         if (model.find(entity, kind) == nullptr) {
             model.add(entity, kind);
+            model.find(entity, kind)->enabled = holder->values[kind]->enabled;
         }
         first = model.find(entity, kind)->number;
         model.write(entity, kind, number);
@@ -193,7 +195,7 @@ Copies record_copies(Trial& trial, Dice& dice, Commands& commands, Entity heir) 
     Copies copies;
     if (heir) {
         trial.note("  inherit", heir, "from", base);
-        trial.foresee([&](Model& model) { copies = plan_inheritance(model, heir, base); },
+        trial.foresee([&](Model& model) { copies = plan_copies(model, heir, {&base, 1}, 1); },
                       [&] { commands.inherit(heir, base); });
     } else {
         trial.note("  instantiate", count, "of", base);

@@ -18,14 +18,14 @@ bool play_link(Model& model, const Effect& effect) {
 }
 
 // The first value that one of the entity's bases, or theirs, had before the buffer.
-std::optional<int> old_shared_number(const Model& model, Entity entity, Kind kind,
-                                     const Model& before) {
+std::optional<Value> old_shared_value(const Model& model, Entity entity, Kind kind,
+                                      const Model& before) {
     for (const Entity base : ends(model, entity, is_a, Way::targets)) {
         if (const Being* const was = before.find(base); was != nullptr && was->values[kind]) {
-            return was->values[kind]->number;
+            return was->values[kind];
         }
-        if (const std::optional<int> number = old_shared_number(model, base, kind, before)) {
-            return number;
+        if (const std::optional<Value> value = old_shared_value(model, base, kind, before)) {
+            return value;
         }
     }
     return {};
@@ -36,7 +36,7 @@ void add(Model& model, Entity entity, Kind kind, const Model& before) {
     model.add(entity, kind);
     if (overrides) {
         model.find(entity, kind)->number =
-            old_shared_number(model, entity, kind, before).value_or(0);
+            old_shared_value(model, entity, kind, before).value_or(Value{}).number;
     }
 }
 
@@ -60,6 +60,10 @@ bool play_one(Model& model, const Recorded& command, const Model& before) {
     case Verb::update:
         if (value == nullptr) {
             add(model, entity, command.kind, before);
+            if (command.kind == model.rules.shared) {
+                model.find(entity, command.kind)->enabled =
+                    old_shared_value(model, entity, command.kind, before).value_or(Value{}).enabled;
+            }
         }
         model.assign(entity, command.kind,
                      model.find(entity, command.kind)->number + command.number);

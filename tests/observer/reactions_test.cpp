@@ -1,6 +1,7 @@
 // What a callback may do, and when its commands take effect.
 #include <cstddef>
 #include <stdexcept>
+#include <utility>
 
 #include <varve/history.hpp>
 
@@ -189,6 +190,39 @@ TEST_P(Reacting, ARefusedCommandLeavesTheCallAndIsNotTriedAgain) {
     world.set(entity, Health{});
     EXPECT_TRUE(world.has<Frozen>(entity) && world.has<Enemy>(entity));
     restore(world, snapshot(world));
+}
+
+// Sets the Health of its victim when it is made and when it goes.
+struct Curse {
+    Curse(World& its_world, Entity its_victim) : world(&its_world), victim(its_victim) {
+        world->assign(victim, Health{1});
+    }
+    Curse(Curse&& other) noexcept
+        : world(std::exchange(other.world, nullptr)), victim(other.victim) {}
+    Curse& operator=(Curse&&) = delete;
+
+    ~Curse() {
+        if (world != nullptr) {
+            world->assign(victim, Health{0});
+        }
+    }
+
+    World* world;
+    Entity victim;
+};
+
+TEST_P(Reacting, CommandsThatAConstructorOrDestructorTriggersAreAppliedToo) {
+    const Entity victim = world.spawn(Health{9});
+    const Entity witch = world.spawn();
+    const Observer observer = make_enemies_of_the_hurt(world);
+    world.emplace<Curse>(witch, world, victim);
+    EXPECT_TRUE(world.remove<Enemy>(victim));
+    world.remove<Curse>(witch);
+    EXPECT_TRUE(world.remove<Enemy>(victim));
+    world.emplace<Curse>(witch, world, victim);
+    world.remove<Enemy>(victim);
+    world.destroy(witch);
+    EXPECT_TRUE(world.has<Enemy>(victim));
 }
 
 } // namespace

@@ -150,5 +150,49 @@ TEST_P(LinkCommands, DiscardingFreesTheirValuesAndIds) {
     EXPECT_FALSE(world.alive(instance));
 }
 
+TEST_P(LinkCommands, InheritGivesWhatAnEarlierCommandTookAway) {
+    const Entity base = world.spawn(Prefab{}, Health{1}, Position{2, 0});
+    const Entity heir = world.spawn(Health{5}, Position{6, 0});
+    Commands commands(world);
+    commands.remove<Health>(heir);
+    commands.inherit(heir, base);
+    commands.apply();
+    EXPECT_EQ(world.get<Health>(heir).hp, 1);
+    EXPECT_EQ(world.get<Position>(heir).x, 6);
+}
+
+TEST_P(LinkCommands, InheritingTwiceIsInheritingOnce) {
+    const Entity base = world.spawn(Prefab{}, Health{1});
+    put_under(world, base, world.spawn(Counted(1)));
+    put_under(world, base, world.spawn(), "named");
+    const Entity heir = world.spawn();
+    Commands first(world);
+    Commands second(world);
+    first.inherit(heir, base);
+    first.remove<Health>(heir);
+    first.inherit(heir, base);
+    second.inherit(heir, base);
+    EXPECT_EQ(first.apply().skipped + second.apply().skipped, 0U);
+    EXPECT_EQ(world.hierarchy().children(heir).size(), 2U);
+    EXPECT_FALSE(world.has<Health>(heir));
+    EXPECT_EQ(world.size(), 6U);
+}
+
+TEST_P(LinkCommands, InheritKeepsAnExclusivePairFromAnEarlierCommand) {
+    world.relations().define<Likes>({.exclusive = true});
+    const Ids e = spawn_points(world, 4);
+    const Entity base = world.spawn(Prefab{});
+    world.relations().add<Likes>(base, e[0]);
+    world.relations().add<Likes>(e[3], e[1]);
+    Commands commands(world);
+    commands.add_pair<Likes>(e[2], e[1]);
+    commands.inherit(e[2], base);
+    commands.remove_pair<Likes>(e[3], e[1]);
+    commands.inherit(e[3], base);
+    commands.apply();
+    EXPECT_EQ(world.relations().target<Likes>(e[2]), e[1]);
+    EXPECT_EQ(world.relations().target<Likes>(e[3]), e[0]);
+}
+
 } // namespace
 } // namespace varve::test

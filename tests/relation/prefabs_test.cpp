@@ -260,5 +260,35 @@ TEST_F(PrefabCalls, AnEntityFieldMustLieInsideItsComponent) {
     EXPECT_ERROR(Errc::invalid_component, world.component<Ship>({.entity_fields = {&Aim::at}}));
 }
 
+TEST_P(Instances, InheritKeepsAnExclusivePairAtEitherEnd) {
+    struct Married {};
+    world.relations().define<Married>({.exclusive = true, .symmetric = true});
+    const Entity base = world.spawn(Prefab{});
+    world.relations().add<Married>(base, put_under(world, base, world.spawn(), "child"));
+    const Entity heir = world.spawn();
+    const Entity child = put_under(world, heir, world.spawn(), "child");
+    const Entity outsider = world.spawn();
+    world.relations().add<Married>(child, outsider);
+    inherit(heir, base);
+    EXPECT_EQ(world.relations().target<Married>(child), outsider);
+    EXPECT_EQ(world.relations().target<Married>(heir), Entity{});
+}
+
+TEST_P(Instances, ASlotIsNotConfusedWithOneThatIsItsVariant) {
+    const Entity car = world.spawn(Prefab{});
+    const Entity left = world.spawn(Prefab{}, Health{1});
+    const Entity right = world.prefabs().variant(left);
+    world.set(right, Health{2});
+    for (const Entity wheel : {right, left}) {
+        attach(wheel, car);
+        world.prefabs().add_slot(car, wheel);
+    }
+    for (const Entity prefab : {car, world.prefabs().variant(car)}) {
+        const Entity instance = instantiate(prefab);
+        EXPECT_EQ(world.get<Health>(world.prefabs().slot(instance, left)).hp, 1);
+        EXPECT_EQ(world.get<Health>(world.prefabs().slot(instance, right)).hp, 2);
+    }
+}
+
 } // namespace
 } // namespace varve::test

@@ -132,5 +132,27 @@ TEST_P(Sharing, AValueThatAnIterationReadsCannotBeMoved) {
     });
 }
 
+TEST_P(Sharing, AnOwnCopyOfADisabledValueIsDisabled) {
+    const Entity other = instantiate(prefab);
+    world.disable<Mesh>(prefab);
+    EXPECT_EQ(world.prefabs().override<Mesh>(instance).id, 1);
+    Commands commands(world);
+    commands.update<Mesh>(other, [](Mesh& own) { ++own.id; });
+    commands.apply();
+    EXPECT_EQ(world.get<Mesh>(other).id, 2);
+    EXPECT_FALSE(world.enabled<Mesh>(instance));
+    EXPECT_FALSE(world.enabled<Mesh>(other));
+}
+
+TEST_P(Sharing, AnIterationHoldsOnlyTheTablesThatLendItValues) {
+    const Entity bystander = world.spawn(Mesh{2});
+    world.each([&](const Mesh& shared, const Position&) {
+        world.add<Enemy>(bystander);
+        EXPECT_REFUSED(world, Errc::iterating, world.destroy(prefab));
+        EXPECT_EQ(shared.id, 1);
+    });
+    EXPECT_TRUE(world.has<Enemy>(bystander));
+}
+
 } // namespace
 } // namespace varve::test

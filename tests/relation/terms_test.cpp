@@ -327,5 +327,21 @@ TEST_P(LinkTerms, RunTimeTermsDoTheSame) {
     EXPECT_EQ(matches(world.query({{likes, Use::unrelated}})), (Ids{e[1], e[2]}));
 }
 
+TEST_P(LinkTerms, FromParentHoldsOnlyTheTablesThatLendItValues) {
+    const Entity parent = world.spawn(Health{7});
+    attach(put_under(world, parent, world.spawn()), parent);
+    put_under(world, world.hierarchy().children(parent).front(), world.spawn(Position{}));
+    const auto query = world.query<const Position, FromParent<const Health>>();
+    for (int run = 0; run < 2; ++run) {
+        const Entity bystander = world.spawn(Health{1}, Mass{});
+        query.each([&](const Position&, const Health* above) {
+            world.add<Enemy>(bystander);
+            EXPECT_REFUSED(world, Errc::iterating, world.remove<Health>(parent));
+            EXPECT_EQ(above->hp, 7);
+        });
+        EXPECT_TRUE(world.has<Enemy>(bystander));
+    }
+}
+
 } // namespace
 } // namespace varve::test

@@ -214,5 +214,47 @@ TEST_F(Reductions, FoldTheirPartsInRowOrder) {
     EXPECT_EQ(world.resource<Visited>().ids, ids);
 }
 
+TEST_F(Events, WaitForAScheduleThatHasYetToTick) {
+    Schedule display(world, {.name = "display"});
+    Numbers heard;
+    display.add("read", [&](EventReader<Hit> hits) { heard = damages(hits); });
+    add_writer();
+    take_ticks(3);
+    display.tick(1);
+    EXPECT_EQ(heard, (Numbers{0, 1, 2}));
+}
+
+TEST_F(Events, DoNotWaitForAReaderThatIsGoneAndItsNamesakeIsTold) {
+    add_writer();
+    for (const std::uint64_t expected : {0U, 2U}) {
+        {
+            Schedule menu(world, {.name = "menu"});
+            menu.add("read", [&](EventReader<Hit> hits) { missed = hits.missed(); });
+            menu.tick(1);
+        }
+        EXPECT_EQ(missed, expected);
+        take_ticks(3);
+    }
+}
+
+TEST_F(Events, AReaderThatRanOnceCanBeRunAgain) {
+    Numbers heard;
+    add_reader("read", heard).once();
+    tick();
+    schedule.send(Hit{5});
+    schedule.run("read");
+    EXPECT_EQ(heard, Numbers{5});
+}
+
+TEST_F(Events, AResetDeliversNoneTwice) {
+    Numbers heard;
+    add_writer();
+    add_reader("read", heard);
+    take_ticks(2);
+    schedule.reset();
+    tick();
+    EXPECT_EQ(heard, (Numbers{0, 1, 0}));
+}
+
 } // namespace
 } // namespace varve::test

@@ -109,7 +109,8 @@ TEST_F(SystemExceptions, ComeFromConditionsObserversAndRunsByNameToo) {
 
 TEST_F(SystemExceptions, FromARefusedCommandDropItInsteadOfRepeating) {
     const Entity entity = world.spawn();
-    schedule.add("knot", [entity](Commands& commands) { commands.attach(entity, entity); }).once();
+    schedule.add("knot", [entity](Commands& commands) { commands.attach(entity, entity); })
+        .run_if([](Time time) { return time.tick == 0; });
     schedule.add("spawn", [](Commands& commands) { commands.spawn(); });
     EXPECT_TRUE(mentions(EXPECT_ERROR(Errc::cycle, tick()), {"knot"}));
     EXPECT_EQ(world.size(), 1U);

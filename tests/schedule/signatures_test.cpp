@@ -176,12 +176,13 @@ using GivenQuery = ScheduleTest;
 TEST_F(GivenQuery, KeepsItsOrderButNotItsRecordOfChanges) {
     const Ids ids = spawn_living(world, 3);
     auto rows = world.query<const Health, Changed<Health>>();
-    schedule.add("list", rows, [this](const Health& health) { log += std::to_string(health.hp); });
     rows.sort_by<Health>([](const Health& a, const Health& b) { return a.hp > b.hp; });
+    schedule.add("list", rows, [this](const Health& health) { log += std::to_string(health.hp); });
+    rows.sort_by<Health>([](const Health& a, const Health& b) { return a.hp < b.hp; });
     EXPECT_EQ(tick(), "210");
 
     world.assign(ids[0], Health{7});
-    EXPECT_EQ(visited(rows), Ids{ids[0]});
+    EXPECT_EQ(visited(rows), (Ids{ids[1], ids[2], ids[0]}));
     EXPECT_EQ(tick(), "7");
 }
 

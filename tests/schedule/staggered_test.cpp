@@ -23,6 +23,7 @@ TEST_F(Staggered, VisitsEachRowOnceARoundInEqualShares) {
         const Ids ids = spawn_movers(world, 9001);
         world.set_batch(every_nth(ids, 5), Enemy{});
         schedule = Schedule(world, options);
+        schedule.reset();
         add_stepper().staggered(3).parallel();
         tick();
         EXPECT_EQ(rows_at(1), 3000);

@@ -37,8 +37,9 @@ enum class Op : std::uint8_t {
     disable_subtree,
     enable_subtree,
     rename,
+    inherit, // Voids the commands of its group if the entity has that base already.
     add_pair,
-    supply_pair, // As `set_pair` where there is none, and otherwise nothing.
+    supply_pair, // As `set_pair` where that would replace nothing, and otherwise nothing.
     set_pair,
     remove_pair,
     remove_targets,

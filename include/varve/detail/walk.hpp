@@ -139,6 +139,9 @@ public:
     [[nodiscard]] QueryCore slice(std::size_t first, std::size_t count) const;
     [[nodiscard]] QueryCore group(std::int64_t key) const;
 
+    // The same rows in the same order, with a cache and cursors of its own.
+    [[nodiscard]] QueryCore independent_copy() const;
+
     // Calls `visit(key, QueryCore rows)` for each group.
     template <class Visit>
     void each_group(Visit visit) const {
