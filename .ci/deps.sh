@@ -5,7 +5,7 @@ example_packages=(libsdl2-dev libpng-dev) # Optional: the window and --screensho
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
 bench_packages=(python3 python3-matplotlib)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
-ci_packages=(ccache git)
+ci_packages=(ccache git libclang-rt-22-dev)
 
 entt_prefix=$root/.deps/entt
 tracy_prefix=$root/.deps/tracy

@@ -81,9 +81,24 @@ check_tidy() {
     done
     [[ ${#sources[@]} -gt 0 ]] || return 0
     precompile_headers || return
-    printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(processor_count)" \
+    tidy_jobs "${sources[@]}" | xargs -L 1 -P "$(processor_count)" \
         clang-tidy-22 --quiet -p "$root/build/clang" \
         --extra-arg="-I$root/include" --extra-arg="-isystem$entt_prefix/include"
+}
+
+# Prints a line of arguments for each run of clang-tidy. Most of a run goes on the headers, so the
+# sources of one folder of the core are checked as one file, as they are compiled.
+tidy_jobs() {
+    local file
+    while [[ $# -gt 0 ]]; do
+        file=$1
+        shift
+        if [[ $file == "$root"/src/* && ${1:-} == "${file%/*}"/* ]]; then
+            printf '"--extra-arg=-include%s" ' "$file"
+        else
+            printf '"%s"\n' "$file"
+        fi
+    done
 }
 
 # The compile commands name precompiled system headers, which spare clang-tidy most of its parsing.

@@ -69,6 +69,12 @@ add_hello(varve "${PROJECT_SOURCE_DIR}/include")
 
 add_driver(sprites native varve::core)
 
+# One build of each source that uses Varve, for CI.
+add_custom_target(varve_drivers)
+foreach(name varve varve_extra varve_history varve_links varve_loops-O2 varve_systems sprites)
+    add_dependencies(varve_drivers varve_bench_${name})
+endforeach()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)

@@ -59,24 +59,11 @@ inline Fuse construction_fuse;
 /// Fails the test unless every block comes back, with the size and alignment it was asked for.
 class FailingResource final : public std::pmr::memory_resource {
 public:
-    ~FailingResource() override { EXPECT_EQ(blocks_.size(), 0U) << "blocks were leaked"; }
+    ~FailingResource() override;
 
 private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        if (allocation_fuse.fails()) {
-            throw std::bad_alloc();
-        }
-        void* const block = std::pmr::new_delete_resource()->allocate(size, alignment);
-        blocks_[block] = {size, alignment};
-        return block;
-    }
-
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        const auto entry = blocks_.extract(block);
-        ASSERT_TRUE(entry) << "an unknown block was freed";
-        EXPECT_EQ(entry.mapped(), std::pair(size, alignment));
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
+    void* do_allocate(std::size_t size, std::size_t alignment) override;
+    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override;
 
     [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
         return this == &other;
