@@ -84,6 +84,7 @@ void Listing::deliver(Runs& runs, std::size_t first, std::size_t count) noexcept
     runs.size = narrow(count);
     runs.single_rows = true;
     runs.far_apart = false;
+    runs.streaming = false;
 }
 
 bool Listing::refill(RunBuffer& buffer, const Runs& runs) {

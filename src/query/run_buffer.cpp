@@ -37,6 +37,7 @@ void RunBuffer::start(Delivery delivery, std::size_t first, std::size_t count, b
 void RunBuffer::refill(bool one_block) noexcept {
     runs_.size = 0;
     runs_.far_apart = false;
+    runs_.streaming = false;
     runs_.strides = nullptr;
     pages_are_runs_ = pages_are_runs_ && !one_block;
     if (pages_are_runs_) {
@@ -104,6 +105,8 @@ void RunBuffer::refill_with_pages() noexcept {
     runs_.size = size;
     runs_.single_rows = false;
     runs_.far_apart = rows < std::size_t{size} * 512;
+    runs_.streaming =
+        rows >= 16 * std::size_t{page_rows} && rows >= std::size_t{size} * page_rows / 2;
 }
 
 // Moves to the next block that has matches in the window.

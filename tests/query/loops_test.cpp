@@ -88,6 +88,19 @@ TEST_P(Loops, TableStorageGivesLongSpans) {
     EXPECT_LT(spans, 20);
 }
 
+// So many rows go in stretches, with prefetches between them.
+TEST_P(Loops, OverManyPagesVisitEachRowOnce) {
+    Ids ids(70'001);
+    world.spawn_batch(std::span(ids).first(4'500), Velocity{}, Enemy{});
+    world.spawn_batch(std::span(ids).subspan(4'500), Velocity{});
+    world.each([](Entity entity, Velocity& velocity, const Health* absent) {
+        velocity.x += static_cast<int>(entity.index()) + (absent == nullptr ? 1 : 0);
+    });
+    for (const Entity entity : ids) {
+        ASSERT_EQ(world.get<Velocity>(entity).x, static_cast<int>(entity.index()) + 1);
+    }
+}
+
 TEST_P(Loops, Nest) {
     spawn_movers(world, 70);
     const auto query = world.query<const Position>();
