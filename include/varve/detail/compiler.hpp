@@ -57,9 +57,10 @@
 #define VARVE_VECTOR_TARGET
 #endif
 
-// Clang vectorises at -O2 already, and has no attribute for this.
+// Clang vectorises at -O2 already, and has no attribute for this. A short loop that crosses a cache
+// line can take twice as long.
 #if VARVE_GNU && !defined(__clang__)
-#define VARVE_VECTOR_OPTIMIZE [[gnu::optimize("O3")]]
+#define VARVE_VECTOR_OPTIMIZE [[gnu::optimize("O3", "align-loops=64")]]
 #else
 #define VARVE_VECTOR_OPTIMIZE
 #endif
