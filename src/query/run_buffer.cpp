@@ -10,6 +10,15 @@ namespace {
 // dirtied much.
 constexpr std::size_t rows_per_refill = 16 * page_rows;
 
+// Below this size, prefetching costs a loop more than it saves.
+bool outgrows_cache(const Table& table, const Plan& plan) noexcept {
+    std::size_t row_bytes = 0;
+    for (const PlanTerm& term : std::span(plan.terms).first(plan.field_count)) {
+        row_bytes += term.component != nullptr ? term.component->cell_size : 0;
+    }
+    return table.size() * row_bytes >= std::size_t{16} << 20U;
+}
+
 Word without_lowest(Word rows, std::size_t count) noexcept {
     for (; count != 0 && rows != 0; --count) {
         rows &= rows - 1;
@@ -83,6 +92,7 @@ void RunBuffer::refill_with_pages() noexcept {
     void** column = columns_.data();
     std::uint32_t size = 0;
     std::size_t rows = 0;
+    const Page* last = nullptr;
     scanner_.pages().visit_pages(
         [&](Page& page, std::uint32_t count, const std::uint16_t* places) VARVE_INLINE_LAMBDA {
             const Word blocks = blocks_of(0, count);
@@ -97,6 +107,7 @@ void RunBuffer::refill_with_pages() noexcept {
                     segment.dirty |= blocks;
                 }
             }
+            last = &page;
             entities_[size] = page.entities;
             counts_[size] = count;
             rows += count;
@@ -105,8 +116,7 @@ void RunBuffer::refill_with_pages() noexcept {
     runs_.size = size;
     runs_.single_rows = false;
     runs_.far_apart = rows < std::size_t{size} * 512;
-    runs_.streaming =
-        rows >= 16 * std::size_t{page_rows} && rows >= std::size_t{size} * page_rows / 2;
+    runs_.streaming = size > 1 && !runs_.far_apart && outgrows_cache(*last->table, plan_);
 }
 
 // Moves to the next block that has matches in the window.

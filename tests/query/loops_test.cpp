@@ -88,12 +88,15 @@ TEST_P(Loops, TableStorageGivesLongSpans) {
     EXPECT_LT(spans, 20);
 }
 
-// So many rows go in stretches, with prefetches between them.
+// So many bytes go in stretches, with prefetches between them.
 TEST_P(Loops, OverManyPagesVisitEachRowOnce) {
-    Ids ids(70'001);
-    world.spawn_batch(std::span(ids).first(4'500), Velocity{}, Enemy{});
-    world.spawn_batch(std::span(ids).subspan(4'500), Velocity{});
-    world.each([](Entity entity, Velocity& velocity, const Health* absent) {
+    struct Ballast {
+        char bytes[256];
+    };
+    Ids ids(75'001);
+    world.spawn_batch(std::span(ids).first(4'500), Velocity{}, Ballast{}, Enemy{});
+    world.spawn_batch(std::span(ids).subspan(4'500), Velocity{}, Ballast{});
+    world.each([](Entity entity, Velocity& velocity, const Ballast&, const Health* absent) {
         velocity.x += static_cast<int>(entity.index()) + (absent == nullptr ? 1 : 0);
     });
     for (const Entity entity : ids) {

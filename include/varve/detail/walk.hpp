@@ -29,7 +29,7 @@ struct Runs {
     std::uint32_t size = 0;
     bool single_rows = false; // Every run has one row, and `counts` is not filled in.
     bool far_apart = false;   // The runs are too short and scattered for the CPU to prefetch.
-    bool streaming = false;   // They are whole pages, and too many to be in the nearer caches.
+    bool streaming = false;   // They are long, and of a table too large for the cache.
     bool vectorise = false;
 };
 
