@@ -9,7 +9,7 @@ option(VARVE_BUILD_EXAMPLES "Build Varve's examples" ${PROJECT_IS_TOP_LEVEL})
 option(VARVE_BUILD_TESTS "Build Varve's tests" OFF)
 option(VARVE_BUILD_BENCHMARKS "Build Varve's benchmarks" OFF)
 option(VARVE_INSTALL "Generate Varve's install rules" ${PROJECT_IS_TOP_LEVEL})
-option(VARVE_UNITY_BUILD "Compile each folder of a library as one file, which is faster" ON)
+option(VARVE_UNITY_BUILD "Compile each folder of sources as one file, which is faster" ON)
 
 if(PROJECT_IS_TOP_LEVEL)
     include(cmake/top_level_defaults.cmake)

@@ -13,6 +13,7 @@ function(varve_add_gtest_suite name)
 
     add_executable(${name}_tests ${arg_SOURCES})
     target_link_libraries(${name}_tests PRIVATE ${arg_LINK} varve_test_support GTest::gmock_main)
+    _varve_compile_by_folder(${name}_tests ${arg_SOURCES})
     target_precompile_headers(${name}_tests REUSE_FROM varve_test_support)
     add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
@@ -27,6 +28,7 @@ function(_varve_add_test_support)
     file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/support/*.cpp")
 
     add_library(varve_test_support STATIC "${empty}" ${sources})
+    _varve_compile_by_folder(varve_test_support ${sources})
     target_include_directories(varve_test_support
         PUBLIC "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(varve_test_support PUBLIC varve::core GTest::gmock)

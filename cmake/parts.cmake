@@ -37,9 +37,7 @@ function(varve_add_library name)
         CXX_VISIBILITY_PRESET default
         WINDOWS_EXPORT_ALL_SYMBOLS ON
         POSITION_INDEPENDENT_CODE ON)
-    if(VARVE_UNITY_BUILD)
-        _varve_compile_by_folder(${target} ${sources})
-    endif()
+    _varve_compile_by_folder(${target} ${sources})
     if(VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
         # Without it, position-independent code may not inline one visible function into another.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
@@ -67,6 +65,7 @@ function(varve_add_program name)
 
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE ${arg_LINK})
+    _varve_compile_by_folder(${name} ${sources})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
     if(VARVE_INSTALL)
@@ -120,6 +119,9 @@ endfunction()
 
 # Compiles each folder's sources as one file. Parsing headers is most of the cost of a small one.
 function(_varve_compile_by_folder target)
+    if(NOT VARVE_UNITY_BUILD)
+        return()
+    endif()
     foreach(source IN LISTS ARGN)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(GET folder FILENAME group)

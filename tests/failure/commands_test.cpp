@@ -4,13 +4,9 @@
 namespace varve::failure {
 namespace {
 
-void apply(Scene& scene) {
-    scene.commands.apply();
-}
-
 void sweep_recording_and_applying(const Step& record) {
-    sweep({.call = record, .finish = apply});
-    sweep({.prepare = record, .call = apply});
+    sweep({.call = record, .finish = apply_commands});
+    sweep({.prepare = record, .call = apply_commands});
 }
 
 void record_a_bit_of_everything(Scene& scene) {
@@ -86,17 +82,17 @@ TEST(AFailureChangesNothing, InRecordingAfterOtherCommands) {
                    scene.commands.spawn_columns(scene.spawned, scene.commons, scene.plains);
                    scene.keep(scene.spawned);
                },
-           .finish = apply});
+           .finish = apply_commands});
 }
 
 TEST(AFailureChangesNothing, InApplyingManyVerbsAtOnce) {
-    sweep({.prepare = record_a_bit_of_everything, .call = apply});
+    sweep({.prepare = record_a_bit_of_everything, .call = apply_commands});
 }
 
 TEST(AFailureChangesNothing, InAnApplyWhoseBufferIsThenDropped) {
-    sweep({.prepare = record_a_bit_of_everything, .call = apply, .finish = [](Scene& scene) {
-               scene.commands.discard();
-           }});
+    sweep({.prepare = record_a_bit_of_everything,
+           .call = apply_commands,
+           .finish = [](Scene& scene) { scene.commands.discard(); }});
 }
 
 TEST(AFailureChangesNothing, InApplyingManyLinksAtOnce) {
@@ -108,7 +104,7 @@ TEST(AFailureChangesNothing, InApplyingManyLinksAtOnce) {
             }
             record_every_link(scene);
         };
-        sweep({.prepare = record, .call = apply, .scale = Scale::mixed});
+        sweep({.prepare = record, .call = apply_commands, .scale = Scale::mixed});
     }
 }
 

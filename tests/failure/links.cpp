@@ -64,10 +64,6 @@ void list_entity(const World& world, Entity entity, std::vector<std::uint64_t>& 
     }
 }
 
-void apply(Scene& scene) {
-    scene.commands.apply();
-}
-
 } // namespace
 
 void define_links(Scene& scene) {
@@ -162,7 +158,7 @@ std::vector<std::uint64_t> list_links(World& world) {
 void sweep_links(const LinkTrial& trial) {
     if (trial.record) {
         SCOPED_TRACE("while recording");
-        sweep({trial.prepare, trial.record, apply, trial.scale});
+        sweep({trial.prepare, trial.record, apply_commands, trial.scale});
     }
     for (const bool observed : {false, true}) {
         SCOPED_TRACE(observed ? "with observers" : "without observers");
@@ -182,7 +178,7 @@ void sweep_links(const LinkTrial& trial) {
                 prepare(scene);
                 trial.record(scene);
             };
-            sweep({.prepare = record, .call = apply, .scale = trial.scale});
+            sweep({.prepare = record, .call = apply_commands, .scale = trial.scale});
         }
     }
 }

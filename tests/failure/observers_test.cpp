@@ -9,10 +9,6 @@ void define_and_watch(Scene& scene) {
     watch(scene);
 }
 
-void apply(Scene& scene) {
-    scene.commands.apply();
-}
-
 template <class Verb>
 void sweep_observed(Verb verb) {
     {
@@ -26,7 +22,7 @@ void sweep_observed(Verb verb) {
         define_and_watch(scene);
         verb(scene, scene.commands);
     };
-    sweep({.prepare = record, .call = apply, .scale = Scale::mixed});
+    sweep({.prepare = record, .call = apply_commands, .scale = Scale::mixed});
 }
 
 // Its copy can throw, and a leak of it shows.

@@ -4,7 +4,7 @@
 namespace varve::failure {
 namespace {
 
-int number_of(const void* value) {
+int sort_key(const void* value) {
     return static_cast<const Fragile*>(value)->number();
 }
 
@@ -22,13 +22,13 @@ void query_common(Scene& scene) {
 void sort_last_query(Scene& scene) {
     scene.queries.back().sort_by(scene.common,
                                  [held = Fragile(1)](const void* left, const void* right) {
-                                     return number_of(left) > number_of(right);
+                                     return sort_key(left) > sort_key(right);
                                  });
 }
 
 void group_last_query(Scene& scene) {
     scene.queries.back().group_by(
-        scene.common, [held = Fragile(1)](const void* value) { return number_of(value) % 3; });
+        scene.common, [held = Fragile(1)](const void* value) { return sort_key(value) % 3; });
 }
 
 // Gives a query that tracks changes something to find.

@@ -33,21 +33,24 @@ struct Trial {
 /// again. One that does without the allocation must have its usual result. Nothing may leak.
 void sweep(const Trial& trial);
 
+inline void apply_commands(Scene& scene) {
+    scene.commands.apply();
+}
+
 /// Sweeps `verb(scene, target)` called on the world, recorded in a buffer, and applied from one.
 template <class Verb>
 void sweep_every_path(Verb verb, Scale scale = Scale::blocks) {
     const Step record = [verb](Scene& scene) { verb(scene, scene.commands); };
-    const Step apply = [](Scene& scene) { scene.commands.apply(); };
     {
         SCOPED_TRACE("called directly");
         sweep({.call = [verb](Scene& scene) { verb(scene, scene.world); }, .scale = scale});
     }
     {
         SCOPED_TRACE("while recording");
-        sweep({.call = record, .finish = apply});
+        sweep({.call = record, .finish = apply_commands});
     }
     SCOPED_TRACE("while applying");
-    sweep({.prepare = record, .call = apply, .scale = scale});
+    sweep({.prepare = record, .call = apply_commands, .scale = scale});
 }
 
 } // namespace varve::failure

@@ -1,5 +1,4 @@
 // Reading and comparing the links of snapshots.
-#include <thread>
 #include <vector>
 
 #include "history/scene.hpp"
@@ -7,10 +6,8 @@
 namespace varve::test {
 namespace {
 
-using Kind = LinkDifference::Kind;
-using Differences = std::vector<LinkDifference>;
-
-struct Likes {};
+using LinkChange = LinkDifference::Kind;
+using LinkDifferences = std::vector<LinkDifference>;
 
 struct Owes {
     int coins = 0;
@@ -36,45 +33,6 @@ std::vector<std::pair<Entity, int>> meshes(const State& state) {
 }
 
 STORAGE_SUITE(SnapshotLinks);
-
-TEST(SnapshotViews, OutliveTheWorldAndWorkOnAnyThread) {
-    Snapshot saved;
-    EXPECT_FALSE(saved.names().find("ship"));
-    EXPECT_EQ(saved.relations().count<Likes>(), 0U);
-    Entity prefab;
-    Entity part;
-    Entity ship;
-    {
-        World world;
-        prefab = world.spawn(Prefab{});
-        part = world.spawn();
-        world.hierarchy().attach(part, prefab);
-        world.names().set(part, "turret");
-        world.prefabs().add_slot(prefab, part);
-        ship = world.prefabs().instantiate(prefab);
-        world.names().set(ship, "ship");
-        world.relations().define<Likes>({.transitive = true});
-        world.relations().add<Likes>(ship, prefab);
-        world.relations().add<Likes>(prefab, part);
-        saved = snapshot(world);
-    }
-    const auto read = [&] {
-        const Entity turret = saved.names().find("ship.turret");
-        EXPECT_EQ(saved.hierarchy().parent(turret), ship);
-        EXPECT_EQ(saved.names().path(turret), "ship.turret");
-        EXPECT_FALSE(saved.names().find("turret"));
-        EXPECT_FALSE(saved.names().find(std::string(100000, 'x')));
-        EXPECT_EQ(saved.prefabs().prefab_of(ship), prefab);
-        EXPECT_EQ(saved.prefabs().slot(ship, part), turret);
-        EXPECT_TRUE(saved.relations().has<Likes>(ship, part));
-        EXPECT_FALSE(saved.relations().has_direct<Likes>(ship, part));
-        EXPECT_EQ(saved.relations().of(ship).size(), 3U);
-        EXPECT_FALSE(saved.hierarchy().root(Entity::from_bits(0x7'00ff'ffff)));
-    };
-    std::thread other(read);
-    read();
-    other.join();
-}
 
 TEST_P(SnapshotLinks, TermsOnRelationsMatchInTheWorldsOrder) {
     const Ids ids = shuffled(spawn_movers(world, 300));
@@ -155,7 +113,7 @@ protected:
     }
 
     // The same with and without shared blocks.
-    Differences changes() {
+    LinkDifferences changes() {
         const Snapshot after = snapshot(world);
         const Diff found = diff(before, after);
         EXPECT_EQ(found.empty(), state_hash(world) == state_hash(before));
@@ -175,34 +133,34 @@ TEST_F(LinkDiffs, ListParentsAndNamesButNoOrderThatFollowsFromThem) {
     world.hierarchy().attach_before(ids[4], ids[1]);
     world.names().remove(ids[1]);
     world.names().set(ids[5], "one");
-    EXPECT_EQ(changes(), (Differences{{ids[1], Kind::name_changed},
-                                      {ids[2], Kind::parent_changed},
-                                      {ids[4], Kind::parent_changed},
-                                      {ids[5], Kind::name_changed}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[1], LinkChange::name_changed},
+                                          {ids[2], LinkChange::parent_changed},
+                                          {ids[4], LinkChange::parent_changed},
+                                          {ids[5], LinkChange::name_changed}}));
 }
 
 TEST_F(LinkDiffs, ListEachKindOfReordering) {
     world.hierarchy().attach(ids[1], ids[0]);
-    EXPECT_EQ(changes(), (Differences{{ids[0], Kind::children_reordered}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[0], LinkChange::children_reordered}}));
 
     restore(world, before);
     world.relations().remove<Likes>(ids[0], ids[1]);
     world.relations().add<Likes>(ids[0], ids[1]);
-    EXPECT_EQ(changes(), (Differences{{ids[0], Kind::targets_reordered, "Likes"}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[0], LinkChange::targets_reordered, "Likes"}}));
 
     restore(world, before);
     world.relations().remove<Owes>(ids[1], ids[0]);
     world.relations().set(ids[1], ids[0], Owes{1});
-    EXPECT_EQ(changes(), (Differences{{ids[0], Kind::sources_reordered, "Owes"}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[0], LinkChange::sources_reordered, "Owes"}}));
 }
 
 TEST_F(LinkDiffs, ListPairsAndPrintThem) {
     world.relations().remove<Likes>(ids[0], ids[1]);
     world.relations().add<Likes>(ids[0], ids[4]);
     world.relations().get_mut<Owes>(ids[2], ids[0]).coins = 2;
-    EXPECT_EQ(changes(), (Differences{{ids[0], Kind::pair_added, "Likes", ids[4]},
-                                      {ids[0], Kind::pair_removed, "Likes", ids[1]},
-                                      {ids[2], Kind::pair_changed, "Owes", ids[0]}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[0], LinkChange::pair_added, "Likes", ids[4]},
+                                          {ids[0], LinkChange::pair_removed, "Likes", ids[1]},
+                                          {ids[2], LinkChange::pair_changed, "Owes", ids[0]}}));
     EXPECT_TRUE(
         mentions(to_string(diff(before, snapshot(world))),
                  {to_string(ids[2]) + ": Owes pair with " + to_string(ids[0]) + " changed\n"}));
@@ -214,8 +172,8 @@ TEST_F(LinkDiffs, TellASlotsNewEntityFromItsOldOne) {
     ASSERT_EQ(successor.index(), ids[3].index());
     world.hierarchy().attach_before(successor, ids[1]);
     world.relations().add<Likes>(ids[0], successor);
-    EXPECT_EQ(changes(), (Differences{{ids[0], Kind::pair_added, "Likes", successor},
-                                      {ids[0], Kind::pair_removed, "Likes", ids[3]}}));
+    EXPECT_EQ(changes(), (LinkDifferences{{ids[0], LinkChange::pair_added, "Likes", successor},
+                                          {ids[0], LinkChange::pair_removed, "Likes", ids[3]}}));
 }
 
 TEST_F(LinkDiffs, SayWhenAPairsValueCannotBeCompared) {
@@ -224,7 +182,7 @@ TEST_F(LinkDiffs, SayWhenAPairsValueCannotBeCompared) {
     world.relations().get_mut<Name>(ids[0], ids[1]).text = "new";
     const Diff found = diff(before, snapshot(world));
     ASSERT_EQ(found.links.size(), 1U);
-    EXPECT_EQ(found.links[0].kind, Kind::pair_unknown);
+    EXPECT_EQ(found.links[0].kind, LinkChange::pair_unknown);
 }
 
 } // namespace

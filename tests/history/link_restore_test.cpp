@@ -8,8 +8,6 @@
 namespace varve::test {
 namespace {
 
-struct Likes {};
-
 // Few of these fit in a page.
 struct Bulky {
     int numbers[2000] = {};

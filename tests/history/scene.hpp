@@ -11,6 +11,8 @@
 
 namespace varve::test {
 
+struct Likes {};
+
 // Not plain data, but it can be hashed.
 struct Label {
     std::string text;

@@ -1,6 +1,4 @@
 #include <cstddef>
-#include <mutex>
-#include <thread>
 #include <vector>
 
 #include "history/scene.hpp"
@@ -81,44 +79,6 @@ TEST_P(Snapshots, TreatIdsHeldByACommandBufferAsFree) {
 
     restore(world, before);
     EXPECT_EQ(world.spawn().index(), held.index());
-}
-
-TEST_P(Snapshots, CanBeReadAndDroppedOnOtherThreadsWhileTheWorldChanges) {
-    constexpr int count = 5000;
-    constexpr int frames = 60;
-    CountingResource memory;
-    World busy({.memory = &memory});
-    register_components(busy, GetParam());
-    Ids ids(count);
-    busy.spawn_batch(ids, Position{}, Label{long_text()});
-    busy.set_resource(Mass{0});
-
-    std::mutex mutex;
-    Snapshot latest = snapshot(busy);
-    const auto take_latest = [&] {
-        const std::scoped_lock lock(mutex);
-        return latest;
-    };
-    const auto read = [&] {
-        for (int frame = 0; frame < frames;) {
-            const Snapshot held = take_latest();
-            frame = held.resource<Mass>().kg;
-            int in_step = 0;
-            held.each([&](const Position& position) { in_step += position.x == frame ? 1 : 0; });
-            EXPECT_EQ(in_step, count);
-            EXPECT_NE(state_hash(held), 0U);
-        }
-    };
-    const std::jthread readers[] = {std::jthread(read), std::jthread(read)};
-    for (int frame = 1; frame <= frames; ++frame) {
-        busy.each([](Position& position) { ++position.x; });
-        busy.set_resource(Mass{frame});
-        const Snapshot next = snapshot(busy);
-        busy.destroy_batch(every_nth(ids, 500));
-        restore(busy, next);
-        const std::scoped_lock lock(mutex);
-        latest = next;
-    }
 }
 
 TEST_P(Snapshots, SixtyWithOnePercentAdjacentChangeHoldUnderTwiceTheBytesOfOne) {

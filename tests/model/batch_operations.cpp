@@ -107,7 +107,7 @@ void give_unequal_lengths(Trial& trial, Dice& dice) {
     attempt(Errc::invalid_batch, [&] { trial.world.spawn_columns(ids, values); });
 }
 
-const Operations operations{
+const Operations batch_operations{
     {"spawn_batch", 12, InLoop::succeeds, spawn_batch},
     {"allocate", 2, InLoop::succeeds, allocate},
     {"set_batch", 8, InLoop::may_refuse, set_batch},

@@ -269,13 +269,13 @@ void compare_buffers(Trial& trial) {
     }
 }
 
-const Operations operations{
+const Operations command_operations{
     {"record", 10, InLoop::succeeds, record},
     {"apply", 14, InLoop::may_refuse, apply},
     {"drop a buffer", 2, InLoop::succeeds, drop},
 };
 
-const Comparison comparison(compare_buffers);
+const Comparison command_comparison(compare_buffers);
 
 } // namespace
 

@@ -93,7 +93,7 @@ void compare_contents(Trial& trial) {
     REQUIRE(memory.used <= memory.reserved);
 }
 
-const Comparison comparison(compare_contents);
+const Comparison contents_comparison(compare_contents);
 
 } // namespace
 } // namespace varve::model

@@ -187,7 +187,7 @@ void change_resource(Trial& trial, Dice& dice) {
     expected = number;
 }
 
-const Operations operations{
+const Operations direct_operations{
     {"spawn", 12, InLoop::succeeds, spawn},
     {"spawn a copy", 3, InLoop::succeeds, spawn_copy},
     {"destroy", 6, InLoop::may_refuse, destroy},

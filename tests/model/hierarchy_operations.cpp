@@ -105,7 +105,7 @@ std::string pick_name(Dice& dice) {
     return dice.one_in(4) ? name + std::string(dice.below(200), 'x') : name;
 }
 
-const LinkOperations operations{
+const LinkOperations hierarchy_operations{
     {"change the hierarchy", 30, InLoop::may_refuse, call_directly<pick_hierarchy_call>},
     {"change names", 10, InLoop::succeeds, call_directly<pick_name_call>},
 };

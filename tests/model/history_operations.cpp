@@ -240,7 +240,7 @@ void drop_snapshot(Trial& trial, Dice& dice) {
     }
 }
 
-const Operations operations{
+const Operations history_operations{
     {"snapshot", 9, InLoop::succeeds, take_snapshot, Replay::differs},
     {"restore", 6, InLoop::succeeds, restore_snapshot, Replay::differs},
     {"roll back and replay", 2, InLoop::not_tried, replay, Replay::differs},

@@ -93,7 +93,7 @@ void change_while_iterating(Trial& trial, Dice& dice) {
     });
 }
 
-const Operations operations{
+const Operations iteration_operations{
     {"change while iterating", 16, InLoop::not_tried, change_while_iterating, Replay::differs},
 };
 

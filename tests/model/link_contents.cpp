@@ -112,7 +112,7 @@ void compare_world(Trial& trial) {
     }
 }
 
-const Comparison comparison(compare_world);
+const Comparison link_contents_comparison(compare_world);
 
 } // namespace
 

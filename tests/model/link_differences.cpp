@@ -8,7 +8,7 @@
 namespace varve::model {
 namespace {
 
-using Change = LinkDifference::Kind;
+using LinkChange = LinkDifference::Kind;
 
 bool is_reordered(std::vector<Entity> before, std::vector<Entity> after) {
     if (before == after) {
@@ -31,7 +31,7 @@ std::vector<Entity> others_in(const std::vector<Pair>& pairs, Kind relation) {
 
 void list_pairs(const Model& before, const Model& after, Entity entity, Kind relation,
                 std::vector<LinkDifference>& list) {
-    const auto report = [&](Change change, Entity target = {}) {
+    const auto report = [&](LinkChange change, Entity target = {}) {
         list.push_back({entity, change, registered_name(relation), target});
     };
     // A symmetric pair is listed for its lower end, unless that is not in both.
@@ -43,19 +43,19 @@ void list_pairs(const Model& before, const Model& after, Entity entity, Kind rel
         const Pair* const is = find_pair(after, entity, relation, target);
         if (is_listed_here(target) &&
             (is == nullptr || is->number != find_pair(before, entity, relation, target)->number)) {
-            report(is == nullptr ? Change::pair_removed : Change::pair_changed, target);
+            report(is == nullptr ? LinkChange::pair_removed : LinkChange::pair_changed, target);
         }
     }
     for (const Entity target : ends(after, entity, relation, Way::targets)) {
         if (is_listed_here(target) && find_pair(before, entity, relation, target) == nullptr) {
-            report(Change::pair_added, target);
+            report(LinkChange::pair_added, target);
         }
     }
     for (const auto pairs : {&Being::targets, &Being::sources}) {
         if (is_reordered(others_in(before.at(entity).*pairs, relation),
                          others_in(after.at(entity).*pairs, relation))) {
-            report(pairs == &Being::targets ? Change::targets_reordered
-                                            : Change::sources_reordered);
+            report(pairs == &Being::targets ? LinkChange::targets_reordered
+                                            : LinkChange::sources_reordered);
         }
     }
 }
@@ -70,13 +70,13 @@ std::vector<LinkDifference> link_differences(const Model& before, const Model& a
             continue;
         }
         if (was.parent != is->parent) {
-            list.push_back({was.id, Change::parent_changed});
+            list.push_back({was.id, LinkChange::parent_changed});
         }
         if (is_reordered(was.children, is->children)) {
-            list.push_back({was.id, Change::children_reordered});
+            list.push_back({was.id, LinkChange::children_reordered});
         }
         if (was.name != is->name) {
-            list.push_back({was.id, Change::name_changed});
+            list.push_back({was.id, LinkChange::name_changed});
         }
         if (was.has_pairs() || is->has_pairs()) {
             for (const Kind relation : all_relations) {

@@ -238,7 +238,7 @@ void compare_mirrors(Trial& trial) {
     }
 }
 
-const Comparison comparison(compare_mirrors);
+const Comparison mirrors_comparison(compare_mirrors);
 
 } // namespace
 

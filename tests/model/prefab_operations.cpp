@@ -178,7 +178,7 @@ void override_shared(Trial& trial, Dice& dice) {
     });
 }
 
-const LinkOperations operations{
+const LinkOperations prefab_operations{
     {"build a prefab", 8, InLoop::succeeds, build_prefab},
     {"instantiate", 12, InLoop::succeeds, instantiate},
     {"make a variant", 4, InLoop::succeeds, make_variant},

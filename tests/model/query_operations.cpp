@@ -84,7 +84,7 @@ void compare_counts(Trial& trial) {
     }
 }
 
-const Operations operations{
+const Operations query_operations{
     {"make a query", 8, InLoop::not_tried, make_query, Replay::differs},
     {"order a query", 3, InLoop::not_tried, order, Replay::differs},
     {"run a query", 22, InLoop::succeeds, run, Replay::differs},
@@ -97,7 +97,7 @@ const LinkOperations link_operations{
      Replay::differs},
 };
 
-const Comparison comparison(compare_counts);
+const Comparison query_comparison(compare_counts);
 
 } // namespace
 } // namespace varve::model

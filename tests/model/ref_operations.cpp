@@ -49,12 +49,12 @@ void compare_refs(Trial& trial) {
     }
 }
 
-const Operations operations{
+const Operations ref_operations{
     {"keep a Ref", 6, InLoop::succeeds, keep_ref},
     {"write through a Ref", 2, InLoop::succeeds, write_through_ref, Replay::differs},
 };
 
-const Comparison comparison(compare_refs);
+const Comparison ref_comparison(compare_refs);
 
 } // namespace
 } // namespace varve::model

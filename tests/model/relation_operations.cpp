@@ -170,7 +170,7 @@ void use_the_value_of_a_pair(Trial& trial, Dice& dice) {
     }
 }
 
-const LinkOperations operations{
+const LinkOperations relation_operations{
     {"change pairs", 22, InLoop::succeeds, call_directly<pick_pair_call>},
     {"change many pairs", 8, InLoop::succeeds, change_many_pairs},
     {"use the value of a pair", 4, InLoop::succeeds, use_the_value_of_a_pair},

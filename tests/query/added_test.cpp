@@ -3,7 +3,7 @@
 namespace varve::test {
 namespace {
 
-Query<Added<Health>> caught_up(World& world) {
+Query<Added<Health>> watch_additions(World& world) {
     auto watcher = world.query<Added<Health>>();
     visited(watcher);
     return watcher;
@@ -23,7 +23,7 @@ TEST_P(Additions, TheFirstRunMatchesAllAndTheNextNothing) {
 TEST_P(Additions, EveryWayToGainAComponentCounts) {
     world.spawn(Health{});
     Ids ids = spawn_movers(world, 6);
-    const auto watcher = caught_up(world);
+    const auto watcher = watch_additions(world);
     world.set(ids[0], Health{});
     world.add<Health>(ids[1]);
     world.emplace<Health>(ids[2], 1);
@@ -42,7 +42,7 @@ TEST_P(Additions, EveryWayToGainAComponentCounts) {
 TEST_P(Additions, WritesTogglesAndMovesDoNotCount) {
     Ids ids(100);
     world.spawn_batch(ids, Health{});
-    const auto watcher = caught_up(world);
+    const auto watcher = watch_additions(world);
     world.set(ids[0], Health{1});
     world.set_batch(every_nth(ids, 2), Health{2});
     world.disable<Health>(ids[1]);
@@ -56,7 +56,7 @@ TEST_P(Additions, WritesTogglesAndMovesDoNotCount) {
 TEST_P(Additions, FollowTheirEntitiesThroughMoves) {
     Ids old(100);
     world.spawn_batch(old, Health{});
-    const auto watcher = caught_up(world);
+    const auto watcher = watch_additions(world);
     const Ids fresh = {world.spawn(Health{}), world.spawn(Health{})};
     world.destroy(old[0]);
     world.add<Enemy>(fresh[0]);
@@ -66,7 +66,7 @@ TEST_P(Additions, FollowTheirEntitiesThroughMoves) {
 
 TEST_P(Additions, RemovingAndAddingBackCounts) {
     const Entity entity = world.spawn(Health{});
-    const auto watcher = caught_up(world);
+    const auto watcher = watch_additions(world);
     world.remove<Health>(entity);
     world.add<Health>(entity);
     EXPECT_EQ(matches(watcher), Ids{entity});

@@ -9,7 +9,7 @@ namespace {
 
 using Groups = std::vector<std::pair<std::int64_t, Ids>>;
 
-int tens(const Mass& mass) {
+int group_of(const Mass& mass) {
     return mass.kg / 10;
 }
 
@@ -40,7 +40,7 @@ void expect_rows_to_expire(const AnyQuery& query) {
 STORAGE_SUITE(EachGroup);
 
 TEST_P(EachGroup, VisitsGroupsByRisingKeyAndSortsWithin) {
-    auto query = world.query<const Mass>().group_by<Mass>(tens);
+    auto query = world.query<const Mass>().group_by<Mass>(group_of);
     EXPECT_EQ(groups_of(query), Groups{});
     const Ids ids = spawn_masses(world);
     EXPECT_EQ(groups_of(query),
@@ -56,7 +56,8 @@ TEST_P(EachGroup, WorksOnARunTimeQuery) {
     const ComponentId mass = world.component<Mass>();
     DynamicQuery query = world.query({{mass, Use::read}});
     EXPECT_ERROR(Errc::invalid_query, groups_of(query));
-    query.group_by(mass, [](const void* value) { return tens(*static_cast<const Mass*>(value)); });
+    query.group_by(mass,
+                   [](const void* value) { return group_of(*static_cast<const Mass*>(value)); });
     EXPECT_EQ(groups_of(query),
               (Groups{{-3, {ids[2]}}, {1, {ids[1], ids[4]}}, {2, {ids[0], ids[3]}}}));
     expect_rows_to_expire(query);
@@ -67,7 +68,7 @@ TEST_P(EachGroup, TakesEachKeyOnceAndKeepsItsGroupsWhileTheyAreRewritten) {
     int keys = 0;
     const auto query = world.query<Mass>().group_by<Mass>([&](const Mass& mass) {
         ++keys;
-        return tens(mass);
+        return group_of(mass);
     });
     query.each_group([](std::int64_t, const Query<Mass>& rows) {
         rows.each([](Mass& mass) { mass.kg += 10; });
@@ -80,7 +81,7 @@ TEST_P(EachGroup, TakesEachKeyOnceAndKeepsItsGroupsWhileTheyAreRewritten) {
 
 TEST_P(EachGroup, IsOneIterationThatAnExceptionEnds) {
     const Ids ids = spawn_masses(world);
-    const auto query = world.query<const Mass>().group_by<Mass>(tens);
+    const auto query = world.query<const Mass>().group_by<Mass>(group_of);
     const auto give_up = [&](std::int64_t, const Query<const Mass>&) {
         EXPECT_REFUSED(world, Errc::iterating, world.destroy(ids[0]));
         throw Counted::Failure{};
@@ -91,7 +92,7 @@ TEST_P(EachGroup, IsOneIterationThatAnExceptionEnds) {
 
 TEST_P(EachGroup, ConsumesChanges) {
     const Ids ids = spawn_masses(world);
-    const auto query = world.query<const Mass, Changed<Mass>>().group_by<Mass>(tens);
+    const auto query = world.query<const Mass, Changed<Mass>>().group_by<Mass>(group_of);
     EXPECT_EQ(groups_of(query).size(), 3U);
     world.assign(ids[1], Mass{50});
     EXPECT_EQ(groups_of(query), (Groups{{5, {ids[1]}}}));
@@ -101,7 +102,7 @@ TEST_P(EachGroup, ConsumesChanges) {
 TEST_P(EachGroup, NeedsAWholeQueryWithGroupBy) {
     auto query = world.query<const Mass>();
     EXPECT_ERROR(Errc::invalid_query, groups_of(query));
-    query.group_by<Mass>(tens);
+    query.group_by<Mass>(group_of);
     EXPECT_ERROR(Errc::invalid_query, groups_of(query.slice(0, 1)));
 }
 

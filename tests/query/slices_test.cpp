@@ -5,7 +5,7 @@
 namespace varve::test {
 namespace {
 
-constexpr std::size_t all = ~std::size_t{0};
+constexpr std::size_t unbounded = ~std::size_t{0};
 
 STORAGE_SUITE(Slices);
 
@@ -33,9 +33,9 @@ TEST_P(Slices, OfAnySizeAddUpToTheWholeQueryInOrder) {
 TEST_P(Slices, StopAtTheLastMatch) {
     const Ids ids = spawn_movers(world, 5);
     const auto query = world.query<Position>();
-    EXPECT_EQ(visited(query.slice(3, all)), (Ids{ids[3], ids[4]}));
+    EXPECT_EQ(visited(query.slice(3, unbounded)), (Ids{ids[3], ids[4]}));
     EXPECT_EQ(visited(query.slice(5, 1)), Ids{});
-    EXPECT_EQ(visited(query.slice(all, all)), Ids{});
+    EXPECT_EQ(visited(query.slice(unbounded, unbounded)), Ids{});
     EXPECT_EQ(visited(query.slice(2, 0)), Ids{});
 }
 
@@ -43,7 +43,7 @@ TEST_P(Slices, OfASliceCountFromItsStartAndStayInsideIt) {
     const Ids ids = spawn_movers(world, 10);
     const auto middle = world.query<Position>().slice(2, 4);
     EXPECT_EQ(visited(middle.slice(2, 100)), (Ids{ids[4], ids[5]}));
-    EXPECT_EQ(visited(middle.slice(all, 1)), Ids{});
+    EXPECT_EQ(visited(middle.slice(unbounded, 1)), Ids{});
 }
 
 TEST_P(Slices, CoverWhatMatchesWhenTheyRun) {
