@@ -87,18 +87,29 @@ check_tidy() {
 }
 
 # Prints a line of arguments for each run of clang-tidy. Most of a run goes on the headers, so the
-# sources of one folder of the core are checked as one file, as they are compiled.
+# sources of one folder are checked as one file wherever they are compiled as one.
 tidy_jobs() {
-    local file
+    local file next
     while [[ $# -gt 0 ]]; do
         file=$1
         shift
-        if [[ $file == "$root"/src/* && ${1:-} == "${file%/*}"/* ]]; then
+        next=${1:-}
+        if [[ ${next%/*} == "${file%/*}" ]] && is_compiled_by_folder "$file"; then
             printf '"--extra-arg=-include%s" ' "$file"
         else
             printf '"%s"\n' "$file"
         fi
     done
+}
+
+is_compiled_by_folder() {
+    case ${1#"$root"/} in
+        examples/topics/* | tests/no_exceptions/* | tests/packaging/* | tests/shared_library/*)
+            return 1
+            ;;
+        examples/* | src/* | tests/*) return 0 ;;
+        *) return 1 ;;
+    esac
 }
 
 # The compile commands name precompiled system headers, which spare clang-tidy most of its parsing.
