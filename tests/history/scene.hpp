@@ -1,8 +1,6 @@
 // A world with some of every kind of state, and a way to compare states without the hash.
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <string>
 
 #include <varve/history.hpp>
@@ -10,17 +8,6 @@
 #include "support/fixtures.hpp"
 
 namespace varve::test {
-
-struct Likes {};
-
-// Not plain data, but it can be hashed.
-struct Label {
-    std::string text;
-};
-
-inline std::uint64_t varve_hash(const Label& label) {
-    return std::hash<std::string>{}(label.text);
-}
 
 // Several tables and pages, with free ids, disabled values and resources. It can be hashed.
 // Returns the live entities, which all have a `Position` and a `Velocity`.

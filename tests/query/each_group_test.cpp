@@ -9,10 +9,6 @@ namespace {
 
 using Groups = std::vector<std::pair<std::int64_t, Ids>>;
 
-int group_of(const Mass& mass) {
-    return mass.kg / 10;
-}
-
 Ids spawn_masses(World& world) {
     return {world.spawn(Mass{25}), world.spawn(Mass{12}), world.spawn(Mass{-30}),
             world.spawn(Mass{21}), world.spawn(Mass{11})};
@@ -40,7 +36,7 @@ void expect_rows_to_expire(const AnyQuery& query) {
 STORAGE_SUITE(EachGroup);
 
 TEST_P(EachGroup, VisitsGroupsByRisingKeyAndSortsWithin) {
-    auto query = world.query<const Mass>().group_by<Mass>(group_of);
+    auto query = world.query<const Mass>().group_by<Mass>(tens);
     EXPECT_EQ(groups_of(query), Groups{});
     const Ids ids = spawn_masses(world);
     EXPECT_EQ(groups_of(query),
@@ -56,8 +52,7 @@ TEST_P(EachGroup, WorksOnARunTimeQuery) {
     const ComponentId mass = world.component<Mass>();
     DynamicQuery query = world.query({{mass, Use::read}});
     EXPECT_ERROR(Errc::invalid_query, groups_of(query));
-    query.group_by(mass,
-                   [](const void* value) { return group_of(*static_cast<const Mass*>(value)); });
+    query.group_by(mass, [](const void* value) { return tens(*static_cast<const Mass*>(value)); });
     EXPECT_EQ(groups_of(query),
               (Groups{{-3, {ids[2]}}, {1, {ids[1], ids[4]}}, {2, {ids[0], ids[3]}}}));
     expect_rows_to_expire(query);
@@ -68,7 +63,7 @@ TEST_P(EachGroup, TakesEachKeyOnceAndKeepsItsGroupsWhileTheyAreRewritten) {
     int keys = 0;
     const auto query = world.query<Mass>().group_by<Mass>([&](const Mass& mass) {
         ++keys;
-        return group_of(mass);
+        return tens(mass);
     });
     query.each_group([](std::int64_t, const Query<Mass>& rows) {
         rows.each([](Mass& mass) { mass.kg += 10; });
@@ -81,7 +76,7 @@ TEST_P(EachGroup, TakesEachKeyOnceAndKeepsItsGroupsWhileTheyAreRewritten) {
 
 TEST_P(EachGroup, IsOneIterationThatAnExceptionEnds) {
     const Ids ids = spawn_masses(world);
-    const auto query = world.query<const Mass>().group_by<Mass>(group_of);
+    const auto query = world.query<const Mass>().group_by<Mass>(tens);
     const auto give_up = [&](std::int64_t, const Query<const Mass>&) {
         EXPECT_REFUSED(world, Errc::iterating, world.destroy(ids[0]));
         throw Counted::Failure{};
@@ -92,7 +87,7 @@ TEST_P(EachGroup, IsOneIterationThatAnExceptionEnds) {
 
 TEST_P(EachGroup, ConsumesChanges) {
     const Ids ids = spawn_masses(world);
-    const auto query = world.query<const Mass, Changed<Mass>>().group_by<Mass>(group_of);
+    const auto query = world.query<const Mass, Changed<Mass>>().group_by<Mass>(tens);
     EXPECT_EQ(groups_of(query).size(), 3U);
     world.assign(ids[1], Mass{50});
     EXPECT_EQ(groups_of(query), (Groups{{5, {ids[1]}}}));
@@ -102,7 +97,7 @@ TEST_P(EachGroup, ConsumesChanges) {
 TEST_P(EachGroup, NeedsAWholeQueryWithGroupBy) {
     auto query = world.query<const Mass>();
     EXPECT_ERROR(Errc::invalid_query, groups_of(query));
-    query.group_by<Mass>(group_of);
+    query.group_by<Mass>(tens);
     EXPECT_ERROR(Errc::invalid_query, groups_of(query.slice(0, 1)));
 }
 

@@ -10,10 +10,6 @@ bool lighter(const Mass& a, const Mass& b) {
     return a.kg < b.kg;
 }
 
-int tens(const Mass& mass) {
-    return mass.kg / 10;
-}
-
 Ids spawn_masses(World& world, std::initializer_list<int> masses) {
     Ids ids;
     for (const int kg : masses) {

@@ -23,8 +23,6 @@
 
 namespace varve::test {
 
-struct Likes {};
-
 struct Owes {
     int coins = 5;
 };

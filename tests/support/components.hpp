@@ -1,6 +1,8 @@
 // Component types that many suites use.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -25,9 +27,23 @@ struct Mass {
     int kg = 70;
 };
 
+// A key to group by.
+inline int tens(const Mass& mass) {
+    return mass.kg / 10;
+}
+
 struct Name {
     std::string text;
 };
+
+// Not plain data, but it can be hashed.
+struct Label {
+    std::string text;
+};
+
+inline std::uint64_t varve_hash(const Label& label) {
+    return std::hash<std::string>{}(label.text);
+}
 
 struct Owned {
     std::unique_ptr<int> value;
@@ -35,6 +51,7 @@ struct Owned {
 
 struct Frozen {};
 struct Enemy {};
+struct Likes {};
 
 struct Pinned {
     explicit Pinned(int initial = 0) : value(initial) {}

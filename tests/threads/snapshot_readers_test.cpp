@@ -1,6 +1,4 @@
 // Snapshots that are read on other threads than their world's.
-#include <cstdint>
-#include <functional>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -12,17 +10,6 @@
 
 namespace varve::test {
 namespace {
-
-struct Likes {};
-
-// Not plain data, but it can be hashed.
-struct Label {
-    std::string text;
-};
-
-std::uint64_t varve_hash(const Label& label) {
-    return std::hash<std::string>{}(label.text);
-}
 
 STORAGE_SUITE(Snapshots);
 
