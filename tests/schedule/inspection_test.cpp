@@ -30,15 +30,16 @@ TEST_F(Timings, ListTheSystemsInOrderWithTheirRuns) {
     EXPECT_EQ(rows, "update move 6, update idle 0, render draw 3, ");
 }
 
-TEST_F(Timings, CoverOnlySomeTicksByDefault) {
+// How many more are timed follows the clock.
+TEST_F(Timings, CoverAtLeastOneTickIn256ByDefault) {
     note("a");
-    for (int count = 0; count < 1000; ++count) {
+    for (int count = 0; count < 1024; ++count) {
         tick();
     }
     const SystemTiming timing = schedule.timings().at(0);
-    EXPECT_EQ(timing.runs, 1000U);
-    EXPECT_GT(timing.timed_runs, 0U);
-    EXPECT_LT(timing.timed_runs, timing.runs);
+    EXPECT_EQ(timing.runs, 1024U);
+    EXPECT_GE(timing.timed_runs, 4U);
+    EXPECT_LE(timing.timed_runs, timing.runs);
 }
 
 using Graph = ScheduleTest;
