@@ -5,6 +5,7 @@
 #include <varve/snapshot.hpp>
 
 #include "history/image.hpp"
+#include "query/ancestry.hpp"
 #include "query/plan.hpp"
 
 namespace varve::detail {
@@ -19,7 +20,7 @@ public:
         for (const TermSpec& spec : specs) {
             const std::uint32_t type = layout_.find(*spec.type);
             PlanTerm role{.use = spec.use, .clause = spec.clause};
-            role.linked = role.is_pair() || (layout_.is_shared(type) && !role.writes());
+            role.linked = role.is_pair() || role.use == Use::from_parent || layout_.is_shared(type);
             add_term(type, role);
         }
         for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
@@ -54,6 +55,7 @@ private:
         std::uint32_t strip = 0; // In the table being scanned, or zero.
         Word present = 0;        // In the block being scanned.
         const std::byte* block = nullptr;
+        NearestAncestors ancestors{};
     };
 
     void add_term(std::uint32_t type, const PlanTerm& role) {
@@ -111,7 +113,8 @@ private:
 
     void scan_table(const Layout::TableShape& table) {
         for (ImageTerm& term : terms_) {
-            term.strip = term.role.is_pair() ? 0 : table.strip_of(term.type);
+            const bool is_own = !term.role.is_pair() && term.role.use != Use::from_parent;
+            term.strip = is_own ? table.strip_of(term.type) : 0;
             if (term.role.is_required() && term.strip == 0 && !is_elsewhere(term)) {
                 return;
             }
@@ -130,7 +133,14 @@ private:
     }
 
     // A term on a relation finds the entity's first pair.
-    [[nodiscard]] Found look_up(const ImageTerm& term, Entity entity) const noexcept {
+    [[nodiscard]] Found look_up(ImageTerm& term, Entity entity) const {
+        if (term.role.use == Use::from_parent) {
+            const auto lends = [&](Entity ancestor) {
+                const Found found = image_.see(ancestor, term.type);
+                return found && !found.disabled;
+            };
+            return image_.see(term.ancestors.find(image_.links, entity, lends), term.type);
+        }
         if (!term.role.is_pair()) {
             return term.role.linked ? image_.see(entity, term.type)
                                     : image_.find(entity, term.type);
@@ -140,7 +150,7 @@ private:
         return {number != 0 ? relation.value(number) : nullptr};
     }
 
-    Word match_block(const PageImage& page, std::uint32_t block) noexcept {
+    Word match_block(const PageImage& page, std::uint32_t block) {
         Verdict verdict(low_bits(rows_in_block(page.rows, block)));
         const void** values = values_.data();
         for (ImageTerm& term : terms_) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <unordered_map>
 
 #include "base/allocator.hpp"
 #include "relation/tree.hpp"
@@ -71,6 +72,28 @@ private:
 
     Vector<Fact> facts_;
     std::uint32_t pass_ = 0;
+};
+
+// `Ancestry::nearest` for links that are not a world's, and so have no size to make room for.
+class NearestAncestors {
+public:
+    // The first of the entity's ancestors that `accept(Entity)` takes, or null.
+    template <class Accept>
+    [[nodiscard]] Entity find(const LinkSource& links, Entity entity, Accept accept) {
+        const Link start = links.node(link_to(entity)).parent;
+        Link top = start;
+        while (top != 0 && !known_.contains(top) && !accept(links.occupant(top))) {
+            top = links.node(top).parent;
+        }
+        const Link found = known_.contains(top) ? known_[top] : top;
+        for (Link at = start; at != top; at = links.node(at).parent) {
+            known_[at] = found;
+        }
+        return links.occupant(found);
+    }
+
+private:
+    std::unordered_map<Link, Link> known_;
 };
 
 } // namespace varve::detail
