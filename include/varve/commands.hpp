@@ -14,6 +14,7 @@
 
 namespace varve {
 
+class SharedWorld;
 class World;
 
 namespace detail {
@@ -36,6 +37,10 @@ struct ApplyReport {
 class Commands {
 public:
     explicit Commands(World& world);
+
+    /// Such a buffer may record and apply while other threads change the world.
+    explicit Commands(SharedWorld& world);
+
     Commands(Commands&&) noexcept = default;
     Commands& operator=(Commands&&) noexcept = default;
     ~Commands() = default;

@@ -16,7 +16,7 @@ enum class Errc : std::uint8_t {
     iterating,         ///< The change would move rows that a query is walking.
     reentered,         ///< A call from code that a structural change is running.
     limit_reached,     ///< See <varve/limits.hpp>. Without exceptions, also out of memory.
-    detached,          ///< A query or command buffer has no world.
+    detached,          ///< A handle has no world, or a transaction has ended.
     no_value,          ///< `error()` of a `Result` that holds none.
     incompatible,      ///< A snapshot's types do not agree with the world's.
     pending_commands,  ///< A restore while a command buffer is not empty.
@@ -30,6 +30,10 @@ enum class Errc : std::uint8_t {
     invalid_system,    ///< An unknown system or phase, or a system that cannot run as asked.
     undeclared_access, ///< A system has used something of the world that it did not declare.
     io,                ///< A file could not be read or written.
+    wrong_thread,      ///< Another thread has claimed the world, or it is read-only.
+    conflict,          ///< Something that a transaction wrote was changed after it began.
+    deadlock,          ///< Threads would wait for each other, or a claim would be upgraded.
+    data_race,         ///< Access tracking found a writer beside another thread's use.
 };
 
 /// Thrown on misuse, in every build type. The call that throws has changed nothing.

@@ -12,9 +12,15 @@ namespace varve {
 
 class World;
 
-/// The entities of one `World::allocate`, waiting for their columns.
+namespace detail {
+template <class Self>
+class EditorVerbs;
+}
+
+/// The entities of one `allocate`, waiting for their columns.
 ///
-/// It views the caller's id list, which must outlive it. The entities may move in the meantime.
+/// It views the caller's id list, which must outlive it, as must the world or transaction that made
+/// it. The entities may move in the meantime.
 template <class Arch>
 class Rows {
 public:
@@ -24,20 +30,28 @@ public:
     /// differ or one of the entities has died.
     template <detail::ColumnLike Values>
     void write(Values&& values) const {
-        detail::set_batch(*world_, ids_, part(values));
+        write_(target_, ids_, part(values));
     }
 
     /// The same for the rows from `offset` on. Throws if the values run past the last row.
     template <detail::ColumnLike Values>
     void write(Values&& values, std::size_t offset) const {
         const detail::Part column = part(values);
-        detail::set_batch(*world_, detail::rows_at(ids_, offset, column.count), column);
+        write_(target_, detail::rows_at(ids_, offset, column.count), column);
     }
 
 private:
     friend class World;
+    template <class Self>
+    friend class detail::EditorVerbs;
 
-    Rows(detail::Lookup& world, std::span<const Entity> ids) noexcept : world_(&world), ids_(ids) {}
+    template <class Target>
+    Rows(Target& target, std::span<const Entity> ids) noexcept
+        : target_(&target),
+          write_([](void* erased, std::span<const Entity> rows, const detail::Part& column) {
+              set_batch(*static_cast<Target*>(erased), rows, column);
+          }),
+          ids_(ids) {}
 
     template <class Values>
     static detail::Part part(Values& values) noexcept {
@@ -46,7 +60,8 @@ private:
         return detail::column_of(values);
     }
 
-    detail::Lookup* world_;
+    void* target_;
+    void (*write_)(void* target, std::span<const Entity> rows, const detail::Part& column);
     std::span<const Entity> ids_;
 };
 

@@ -43,6 +43,9 @@ void* Account::allocate_page(std::size_t size, std::size_t alignment) {
     if (allocator_.custom_ != nullptr) {
         return allocate(size, alignment);
     }
+    if (keeper != nullptr) {
+        keeper->before_allocation();
+    }
     const std::lock_guard lock(allocator_.mutex_);
     void* const memory = allocator_.heap_.allocate(size, alignment);
     if (memory == nullptr) {
@@ -54,14 +57,27 @@ void* Account::allocate_page(std::size_t size, std::size_t alignment) {
 }
 
 void Account::deallocate_page(void* memory, std::size_t size, std::size_t alignment) noexcept {
-    if (allocator_.custom_ != nullptr) {
-        deallocate(memory, size, alignment);
-        return;
+    give_back({this, memory, size, alignment, allocator_.custom_ == nullptr});
+}
+
+void Account::give_back(const Allocation& allocation) noexcept {
+    if (keeper != nullptr) {
+        keeper->retire(allocation);
+    } else {
+        allocation.release();
     }
-    const std::lock_guard lock(allocator_.mutex_);
-    allocator_.heap_.deallocate(memory, alignment);
-    allocator_.page_bytes_ -= size;
-    held_ -= size;
+}
+
+void Allocation::release() const noexcept {
+    Allocator& allocator = account->allocator_;
+    const std::lock_guard lock(allocator.mutex_);
+    if (is_page) {
+        allocator.heap_.deallocate(memory, alignment);
+        allocator.page_bytes_ -= size;
+    } else {
+        upstream(allocator.custom_).deallocate(memory, size, alignment);
+    }
+    account->held_ -= size;
 }
 
 std::size_t Account::held() const noexcept {
@@ -70,6 +86,9 @@ std::size_t Account::held() const noexcept {
 }
 
 void* Account::do_allocate(std::size_t size, std::size_t alignment) {
+    if (keeper != nullptr) {
+        keeper->before_allocation();
+    }
     const std::lock_guard lock(allocator_.mutex_);
     void* const memory = upstream(allocator_.custom_).allocate(size, alignment);
     held_ += size;
@@ -77,9 +96,7 @@ void* Account::do_allocate(std::size_t size, std::size_t alignment) {
 }
 
 void Account::do_deallocate(void* memory, std::size_t size, std::size_t alignment) {
-    const std::lock_guard lock(allocator_.mutex_);
-    upstream(allocator_.custom_).deallocate(memory, size, alignment);
-    held_ -= size;
+    give_back({this, memory, size, alignment, false});
 }
 
 void Allocator::trim() noexcept {

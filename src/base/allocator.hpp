@@ -15,7 +15,33 @@
 
 namespace varve::detail {
 
+class Account;
 class Allocator;
+
+// One allocation.
+struct Allocation {
+    Account* account = nullptr;
+    void* memory = nullptr;
+    std::size_t size = 0;
+    std::size_t alignment = 0;
+    bool is_page = false;
+
+    // Frees it, whether or not its account has a keeper.
+    void release() const noexcept;
+};
+
+// Looks after an account whose memory other threads read without a lock.
+class Keeper {
+public:
+    // A table of pointers is about to grow, and so to move.
+    virtual void before_allocation() noexcept = 0;
+
+    // Takes over memory that is no longer needed, to release it once nobody can be reading it.
+    virtual void retire(const Allocation& allocation) noexcept = 0;
+
+protected:
+    ~Keeper() = default;
+};
 
 // The bytes that one part of a world holds. Safe to use from any thread.
 class Account final : public std::pmr::memory_resource {
@@ -44,7 +70,12 @@ public:
 
     [[nodiscard]] std::size_t held() const noexcept;
 
+    Keeper* keeper = nullptr;
+
 private:
+    friend struct Allocation;
+
+    void give_back(const Allocation& allocation) noexcept;
     void* do_allocate(std::size_t size, std::size_t alignment) override;
     void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override;
 
@@ -93,6 +124,7 @@ public:
 
 private:
     friend class Account;
+    friend struct Allocation;
 
     std::pmr::memory_resource* custom_;
     std::mutex own_mutex_;

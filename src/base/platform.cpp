@@ -8,8 +8,11 @@
 #include "base/bits.hpp"
 
 #if defined(__linux__) && !defined(VARVE_STANDARD_CXX)
+#include <linux/membarrier.h>
 #include <sys/mman.h>
-#define VARVE_MMAP 1
+#include <sys/syscall.h>
+#include <unistd.h>
+#define VARVE_LINUX 1
 #endif
 
 #ifdef VARVE_ADDRESS_SANITIZER
@@ -18,7 +21,7 @@
 
 namespace varve::detail {
 
-#ifdef VARVE_MMAP
+#ifdef VARVE_LINUX
 
 // Only an aligned range can be backed by huge pages, so this maps extra and cuts off both ends.
 void* map_region(std::size_t size) noexcept {
@@ -42,6 +45,14 @@ void unmap_region(void* region, std::size_t size) noexcept {
     munmap(region, size);
 }
 
+bool can_fence_all_threads() noexcept {
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
+void fence_all_threads() noexcept {
+    syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
+}
+
 #else
 
 void* map_region(std::size_t size) noexcept {
@@ -51,6 +62,12 @@ void* map_region(std::size_t size) noexcept {
 void unmap_region(void* region, std::size_t /*size*/) noexcept {
     ::operator delete(region, std::align_val_t{64});
 }
+
+bool can_fence_all_threads() noexcept {
+    return false;
+}
+
+void fence_all_threads() noexcept {}
 
 #endif
 
@@ -63,6 +80,12 @@ void poison([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t si
 void unpoison([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t size) noexcept {
 #ifdef VARVE_ADDRESS_SANITIZER
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
+#endif
+}
+
+void relax_cpu() noexcept {
+#if VARVE_X86
+    __builtin_ia32_pause();
 #endif
 }
 

@@ -16,6 +16,15 @@ void unmap_region(void* region, std::size_t size) noexcept;
 void poison(const void* memory, std::size_t size) noexcept;
 void unpoison(const void* memory, std::size_t size) noexcept;
 
+// Whether `fence_all_threads` works here.
+bool can_fence_all_threads() noexcept;
+
+// Has the effect of a full memory fence on every thread of the process.
+void fence_all_threads() noexcept;
+
+// For each turn of a loop that waits for another thread.
+void relax_cpu() noexcept;
+
 bool cpu_runs_vector_loop() noexcept;
 
 } // namespace varve::detail

@@ -161,6 +161,18 @@ private:
 };
 
 } // namespace
+
+Snapshot capture(WorldState& world) {
+    const Scoped building(world.phase, Phase::building);
+    Tracker& tracker = Tracker::of(world);
+    if (!tracker.archive) {
+        tracker.archive = Archive::create(world.allocator);
+    }
+    list_unseen_rows(world);
+    tracker.collect();
+    return SnapshotAccess::wrap(Capture(tracker).run());
+}
+
 } // namespace varve::detail
 
 namespace varve {
@@ -168,14 +180,7 @@ namespace varve {
 Snapshot snapshot(const World& world) {
     detail::WorldState& state = detail::WorldAccess::state(world);
     detail::check_at_rest(state, "take a snapshot");
-    const detail::Scoped building(state.phase, detail::Phase::building);
-    detail::Tracker& tracker = detail::Tracker::of(state);
-    if (!tracker.archive) {
-        tracker.archive = detail::Archive::create(state.allocator);
-    }
-    list_unseen_rows(state);
-    tracker.collect();
-    return detail::SnapshotAccess::wrap(detail::Capture(tracker).run());
+    return detail::capture(state);
 }
 
 } // namespace varve

@@ -87,4 +87,7 @@ private:
 // Throws unless the world is at rest.
 void check_at_rest(const WorldState& world, std::string_view verb);
 
+// Takes a snapshot. No change may be in progress, and no open iteration may write.
+Snapshot capture(WorldState& world);
+
 } // namespace varve::detail

@@ -42,6 +42,15 @@ public:
     // Whether a field points into this table though no row of it need match.
     [[nodiscard]] bool borrows(const Table& table) const noexcept;
 
+    // What it forbids. See the members of Walkers that have these names.
+    [[nodiscard]] bool pins_row(Entity entity, Location home) const noexcept;
+    [[nodiscard]] bool pins_value(const Component& component, Location at) const noexcept;
+    [[nodiscard]] bool pins_absence(const Component& component, Entity entity,
+                                    Location home) const noexcept;
+
+    // Whether it may visit, or point into, any row of the table.
+    [[nodiscard]] bool reaches(const Table& table) const noexcept;
+
     // For a Spread. A listed walker's runs lie one after another in arrays that stay.
     [[nodiscard]] bool is_listed() const noexcept { return listed_; }
     void leave_unfinished() noexcept { completed_ = false; }
@@ -59,6 +68,9 @@ public:
     // What the checks on structural changes last found out, at the cost of a pass over a table.
     mutable const Table* last_table = nullptr;
     mutable bool excludes_last_table = false;
+
+    // A walker that stands for a SharedWorld's pins matches nothing, and holds these whole.
+    std::span<const Table* const> pinned;
 
     Walker* next = nullptr; // In the list of open walkers, or of idle ones.
 

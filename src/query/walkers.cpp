@@ -38,20 +38,9 @@ bool excludes_every_row(const Walker& walker, const Table& table) noexcept {
     return walker.excludes_last_table && !walker.frozen.was_toggled(table);
 }
 
-bool walks(const Store& store, const Walker& walker, Entity entity, Location home) noexcept {
-    if (walker.plan.impossible) {
-        return false;
-    }
-    const Row row = store.row_at(home);
-    const Table& table = *row.page->table;
-    if (walker.borrows(table) && walker.frozen.existed(row)) {
-        return true;
-    }
-    if (walker.plan.sparse_only) {
-        return has_needed_sets(store, walker, entity);
-    }
-    return walker.plan.admits(table) && walker.frozen.existed(row) &&
-           !excludes_every_row(walker, table);
+bool pins_whole(const Walker& walker, Location at) noexcept {
+    return !walker.pinned.empty() &&
+           std::ranges::count(walker.pinned, walker.host.row_at(at).page->table) != 0;
 }
 
 template <class Test>
@@ -65,6 +54,35 @@ bool any_walker(const Walker* first, Test test) noexcept {
 }
 
 } // namespace
+
+bool Walker::pins_row(Entity entity, Location home) const noexcept {
+    if (plan.impossible) {
+        return pins_whole(*this, home);
+    }
+    const Row row = host.row_at(home);
+    const Table& table = *row.page->table;
+    if (borrows(table) && frozen.existed(row)) {
+        return true;
+    }
+    if (plan.sparse_only) {
+        return has_needed_sets(host, *this, entity);
+    }
+    return plan.admits(table) && frozen.existed(row) && !excludes_every_row(*this, table);
+}
+
+bool Walker::pins_value(const Component& component, Location at) const noexcept {
+    return plan.impossible ? pins_whole(*this, at)
+                           : plan.names(component) && frozen.existed(host.row_at(at));
+}
+
+bool Walker::pins_absence(const Component& component, Entity entity, Location home) const noexcept {
+    return plan.names(component) && pins_row(entity, home) && has_needed_sets(host, *this, entity);
+}
+
+bool Walker::reaches(const Table& table) const noexcept {
+    return table.sparse ? plan.names(*table.columns[0].component)
+                        : plan.admits(table) || plan.borrows(table);
+}
 
 template <class Bind>
 Walker& Walkers::open_with(Bind bind) {
@@ -126,29 +144,22 @@ void Walkers::release_idle() noexcept {
 }
 
 bool Walkers::pin_row(Entity entity, Location home) const noexcept {
-    return any_walker(open_,
-                      [&](const Walker& walker) { return walks(host_, walker, entity, home); });
+    return any_walker(open_, [&](const Walker& walker) { return walker.pins_row(entity, home); });
 }
 
 bool Walkers::pin_value(const Component& component, Location at) const noexcept {
-    return any_walker(open_, [&](const Walker& walker) {
-        return !walker.plan.impossible && walker.plan.names(component) &&
-               walker.frozen.existed(host_.row_at(at));
-    });
+    return any_walker(open_,
+                      [&](const Walker& walker) { return walker.pins_value(component, at); });
 }
 
 bool Walkers::pin_absence(const Component& component, Entity entity, Location home) const noexcept {
-    return any_walker(open_, [&](const Walker& walker) {
-        return walker.plan.names(component) && walks(host_, walker, entity, home) &&
-               has_needed_sets(host_, walker, entity);
-    });
+    return any_walker(
+        open_, [&](const Walker& walker) { return walker.pins_absence(component, entity, home); });
 }
 
 void Walkers::keep_size(const Table& table) {
     for (Walker* walker = open_; walker != nullptr; walker = walker->next) {
-        const Plan& plan = walker->plan;
-        if (table.sparse ? plan.names(*table.columns[0].component)
-                         : plan.admits(table) || plan.borrows(table)) {
+        if (!walker->plan.impossible && walker->reaches(table)) {
             walker->frozen.keep_size(table);
         }
     }

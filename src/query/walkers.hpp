@@ -32,6 +32,9 @@ public:
 
     void release_idle() noexcept;
 
+    // Swaps the list of open walkers for another. A SharedWorld's threads keep their own.
+    Walker* exchange(Walker* first) noexcept { return std::exchange(open_, first); }
+
     [[nodiscard]] VARVE_INLINE bool any() const noexcept { return open_ != nullptr; }
 
     // Whether an iteration needs the entity to stay in its table row.

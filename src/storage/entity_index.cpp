@@ -138,6 +138,29 @@ Entity EntityIndex::hold() {
     return entity_at(narrow(slot), 1);
 }
 
+void EntityIndex::hold(std::span<Entity> ids) noexcept {
+    auto id = ids.begin();
+    while (id != ids.end() && free_.size() != 0) {
+        const FreeSlots::Group group = free_.take(static_cast<std::size_t>(ids.end() - id));
+        const Record* const block = &records.view()[group.first];
+        for_each_bit(group.slots, [&](std::uint32_t at) {
+            *id++ = entity_at(group.first + at, block[at].generation + 1);
+        });
+    }
+    std::size_t slot = next_;
+    for (; id != ids.end(); ++id) {
+        *id = entity_at(narrow(slot++), 1);
+    }
+    next_ = slot;
+}
+
+void EntityIndex::revive(std::span<const Entity> held, Location first) noexcept {
+    for (const Entity entity : held) {
+        records.place(entity, {first.bits++});
+    }
+    live_ += held.size();
+}
+
 void EntityIndex::abandon(HeldIds* ids) noexcept {
     std::sort(ids->ids.begin(), ids->ids.end(),
               [](Entity left, Entity right) { return left.index() > right.index(); });

@@ -94,10 +94,16 @@ public:
     // An id for a command buffer. Several threads may call this at once, beside readers.
     Entity hold();
 
+    // Holds many, in rising slots. Unlike the other, it runs alone, and after `reserve`.
+    void hold(std::span<Entity> ids) noexcept;
+
     void revive(Entity held, Location location) noexcept {
         records.place(held, location);
         ++live_;
     }
+
+    // For consecutive rows of one page.
+    void revive(std::span<const Entity> held, Location first) noexcept;
 
     // Frees a held id that nobody has seen, as if it had never been held. `reserve` must have
     // come before the `hold`.

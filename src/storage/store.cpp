@@ -18,11 +18,7 @@ void Store::add_marks(Component& component) {
 }
 
 void Store::tidy() noexcept {
-    while (Table* table = untidy) {
-        untidy = table->next_untidy_;
-        table->untidy_ = false;
-        table->tidy();
-    }
+    tidy([](const Table&) { return true; });
 }
 
 void Store::shrink() noexcept {

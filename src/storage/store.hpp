@@ -59,6 +59,23 @@ struct Store : Lookup {
     // Merges and frees the pages that recent changes left over. It moves rows.
     void tidy() noexcept;
 
+    // The same for the tables that `accept(const Table&)` takes. Returns how many those were.
+    template <class Accept>
+    std::size_t tidy(Accept accept) noexcept {
+        std::size_t count = 0;
+        for (Table** place = &untidy; *place != nullptr;) {
+            if (Table& table = **place; accept(table)) {
+                *place = table.next_untidy_;
+                table.untidy_ = false;
+                table.tidy();
+                ++count;
+            } else {
+                place = &table.next_untidy_;
+            }
+        }
+        return count;
+    }
+
     // Drops empty tables and frees all spare room.
     void shrink() noexcept;
 

@@ -31,6 +31,11 @@ void CommandBuffer::dispose() noexcept {
     world.allocator.commands.dispose(this);
 }
 
+const Component& CommandBuffer::component(ComponentId id) const {
+    const Entered entered(sharing);
+    return world.registry.at(id);
+}
+
 Callback* CommandBuffer::stage(const Closure& closure) {
     void* const memory = values.allocate(sizeof(Callback), alignof(Callback));
     void* const object = stage(*closure.type, closure.source);
@@ -76,6 +81,7 @@ void CommandBuffer::push_pair(Op op, Entity source, Entity target, const TypeInf
 }
 
 std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
+    const Entered entered(sharing);
     if (is_private) {
         world.index.reserve(count);
     }
@@ -135,6 +141,7 @@ Vector<Entity>& CommandBuffer::own_ids() {
 }
 
 void CommandBuffer::discard() noexcept {
+    const Entered entered(held_ids().empty() ? nullptr : sharing);
     if (is_private) {
         for (const Entity entity : held_ids()) {
             world.index.unhold(entity);
@@ -151,7 +158,7 @@ void CommandBuffer::finish() noexcept {
     has_links = false;
     has_clears = false;
     has_objects = false;
-    if (held_ != nullptr) {
+    if (!held_ids().empty()) {
         held_->ids.clear();
     }
 }
@@ -185,6 +192,7 @@ void* CommandBuffer::stage_object(const TypeInfo& type, const Source& source, st
         construct(type, value, source, index);
         return value;
     }
+    const Entered entered(sharing);
     const Component* const component = world.registry.find(type);
     if (component == nullptr) {
         check_options(type, {}, Storage::table);
@@ -221,6 +229,7 @@ void CommandBuffer::unstage(const Command& command) noexcept {
     }
     destroy(*command.type, command.value);
     if (!command.type->movable) {
+        const Entered entered(sharing);
         world.registry.find(*command.type)->pool->give_back_locked(command.value);
     }
 }

@@ -10,6 +10,7 @@
 #include "base/tethers.hpp"
 #include "query/host.hpp"
 #include "world/blueprint.hpp"
+#include "world/sharing.hpp"
 
 namespace varve::detail {
 
@@ -104,11 +105,18 @@ public:
     ~CommandBuffer();
 
     void dispose() noexcept override;
-    [[nodiscard]] bool pending() const noexcept override { return !commands.empty(); }
+
+    // The commands of a SharedWorld's buffer are its own thread's to look at.
+    [[nodiscard]] bool pending() const noexcept override {
+        return sharing != nullptr ? !held_ids().empty() : !commands.empty();
+    }
 
     [[nodiscard]] std::span<const Entity> held_ids() const noexcept override {
         return held_ != nullptr ? held_->ids : std::span<const Entity>();
     }
+
+    // Throws for an id that is null or from another world.
+    [[nodiscard]] const Component& component(ComponentId id) const;
 
     // Throws if the buffer is busy.
     void check_idle() const;
@@ -163,6 +171,7 @@ public:
     Vector<Command> commands;
     Arena values;
     IdSource* id_source = nullptr;
+    Sharing* sharing = nullptr;          // If set, recording must enter it to touch the world.
     std::string_view label = "commands"; // In a trace.
     Blueprint blueprint;                 // These three are working space for copying prefabs.
     Vector<std::size_t> first_ids{commands.get_allocator()};

@@ -64,6 +64,7 @@ void Recorder::spawn(std::span<Entity> ids, std::span<const Part> parts) {
 
 Entity Recorder::spawn(std::span<const ComponentId> ids, const Closure& initialiser) {
     CommandBuffer& log = buffer();
+    const Entered entered(log.sharing);
     const DistinctParts parts(log, ids);
     log.reserve(ids.size() + 2);
     CommandBuffer::Attempt attempt(log);
@@ -111,7 +112,7 @@ void Recorder::update(Entity entity, const TypeInfo& type, const Source& initial
 }
 
 void Recorder::update(Entity entity, ComponentId id, const Closure& change) {
-    const TypeInfo& type = type_of(buffer().world, id);
+    const TypeInfo& type = buffer().component(id).type;
     if (type.size == 0) {
         fail(Errc::invalid_component, "cannot update ", type.name, " on ", entity,
              ": a tag has no value. Use add.");
@@ -178,12 +179,12 @@ Entity Commands::spawn(std::span<const ComponentValue> values) {
 }
 
 void Commands::set(Entity entity, ComponentId id, const void* value) {
-    const detail::TypeInfo& type = detail::type_of(recorder_.buffer().world, id);
+    const detail::TypeInfo& type = recorder_.buffer().component(id).type;
     recorder_.give(Op::set, entity, type, detail::copy_source(type, value));
 }
 
 void Commands::add(Entity entity, ComponentId id) {
-    const detail::TypeInfo& type = detail::type_of(recorder_.buffer().world, id);
+    const detail::TypeInfo& type = recorder_.buffer().component(id).type;
     recorder_.give(Op::add, entity, type, detail::source_for(type, nullptr));
 }
 
@@ -192,43 +193,48 @@ void Commands::remove(Entity entity, ComponentId id) {
 }
 
 void Commands::clear(ComponentId id) {
-    recorder_.clear(detail::type_of(recorder_.buffer().world, id));
+    recorder_.clear(recorder_.buffer().component(id).type);
 }
 
 void Commands::disable(Entity entity, ComponentId id) {
-    recorder_.note(Op::disable, {&entity, 1}, &detail::type_of(recorder_.buffer().world, id));
+    recorder_.note(Op::disable, {&entity, 1}, &recorder_.buffer().component(id).type);
 }
 
 void Commands::enable(Entity entity, ComponentId id) {
-    recorder_.note(Op::enable, {&entity, 1}, &detail::type_of(recorder_.buffer().world, id));
+    recorder_.note(Op::enable, {&entity, 1}, &recorder_.buffer().component(id).type);
 }
 
 void Commands::spawn_batch(std::span<Entity> ids, std::span<const ComponentValue> values) {
+    const detail::Entered entered(recorder_.buffer().sharing);
     recorder_.spawn(ids, detail::DistinctParts(recorder_.buffer(), values));
 }
 
 void Commands::spawn_columns(std::span<Entity> ids, std::span<const ComponentColumn> columns) {
+    const detail::Entered entered(recorder_.buffer().sharing);
     recorder_.spawn(ids, detail::DistinctParts(recorder_.buffer(), columns));
 }
 
 void Commands::set_batch(std::span<const Entity> ids, const ComponentColumn& column) {
+    const detail::Entered entered(recorder_.buffer().sharing);
     recorder_.set_batch(ids, detail::PartsById::part_for(recorder_.buffer().world, column));
 }
 
 void Commands::remove_batch(std::span<const Entity> ids, ComponentId id) {
-    recorder_.note(Op::remove, ids, &detail::type_of(recorder_.buffer().world, id));
+    recorder_.note(Op::remove, ids, &recorder_.buffer().component(id).type);
 }
 
 ApplyReport Commands::apply() {
     detail::CommandBuffer& log = recorder_.buffer();
     // A callback may destroy or reassign this object, so the buffer is held for the call.
     const detail::Tether hold(log);
-    return {detail::state_of(log.world).playback.apply(log)};
+    return {log.sharing != nullptr ? log.sharing->apply(log)
+                                   : detail::state_of(log.world).playback.apply(log)};
 }
 
 void Commands::discard() {
     if (detail::CommandBuffer* const log = recorder_.try_buffer()) {
         log->check_idle();
+        const detail::Entered entered(log->sharing);
         check_unguarded(log->world, "discard commands");
         log->discard();
     }

@@ -21,6 +21,7 @@ void record_each(CommandBuffer& buffer, Op op, std::span<const Entity> ids, Enti
 void record_instances(CommandBuffer& buffer, Entity existing, Entity prefab,
                       std::span<Entity> roots) {
     buffer.check_idle();
+    const Entered entered(buffer.sharing);
     buffer.blueprint.draw(existing, {&prefab, 1});
     record_copies(buffer, buffer.blueprint, roots, Product::instance);
 }
@@ -40,7 +41,6 @@ void Recorder::pair(Op op, Entity source, Entity target, const TypeInfo& relatio
 } // namespace detail
 
 using detail::Op;
-using detail::type_of;
 
 void Commands::attach_before(Entity child, Entity sibling) {
     recorder_.link(Op::attach_before, child, sibling);
@@ -88,6 +88,7 @@ void Commands::instantiate(Entity prefab, std::span<Entity> ids) {
 // For an entity that has died, only the pair is recorded, to be skipped and counted.
 void Commands::inherit(Entity entity, Entity base) {
     detail::CommandBuffer& buffer = recorder_.buffer();
+    const detail::Entered entered(buffer.sharing);
     if (buffer.world.index.has_died(entity)) {
         buffer.push_pair(Op::add_pair, entity, base, detail::type_info<IsA>, {});
         return;
@@ -100,33 +101,33 @@ void Commands::inherit(Entity entity, Entity base) {
 }
 
 void Commands::add_pair(Entity source, ComponentId relation, Entity target) {
-    const detail::TypeInfo& type = type_of(recorder_.buffer().world, relation);
+    const detail::TypeInfo& type = recorder_.buffer().component(relation).type;
     recorder_.pair(Op::add_pair, source, target, type, detail::source_for(type, nullptr));
 }
 
 void Commands::set_pair(Entity source, ComponentId relation, Entity target, const void* value) {
-    const detail::TypeInfo& type = type_of(recorder_.buffer().world, relation);
+    const detail::TypeInfo& type = recorder_.buffer().component(relation).type;
     recorder_.pair(Op::set_pair, source, target, type, detail::copy_source(type, value));
 }
 
 void Commands::remove_pair(Entity source, ComponentId relation, Entity target) {
-    recorder_.link(Op::remove_pair, source, target, &type_of(recorder_.buffer().world, relation));
+    recorder_.link(Op::remove_pair, source, target, &recorder_.buffer().component(relation).type);
 }
 
 void Commands::remove_targets(Entity source, ComponentId relation) {
-    recorder_.link(Op::remove_targets, source, {}, &type_of(recorder_.buffer().world, relation));
+    recorder_.link(Op::remove_targets, source, {}, &recorder_.buffer().component(relation).type);
 }
 
 void Commands::remove_sources(Entity target, ComponentId relation) {
-    recorder_.link(Op::remove_sources, target, {}, &type_of(recorder_.buffer().world, relation));
+    recorder_.link(Op::remove_sources, target, {}, &recorder_.buffer().component(relation).type);
 }
 
 void Commands::clear_pairs(ComponentId relation) {
-    recorder_.link(Op::clear_pairs, {}, {}, &type_of(recorder_.buffer().world, relation));
+    recorder_.link(Op::clear_pairs, {}, {}, &recorder_.buffer().component(relation).type);
 }
 
 void Commands::emit(Entity entity, ComponentId id, const void* event) {
-    const detail::TypeInfo& type = detail::origin_of(recorder_.buffer().world, id);
+    const detail::TypeInfo& type = *recorder_.buffer().component(id).origin;
     recorder_.give(Op::emit, entity, type, detail::copy_source(type, event));
 }
 

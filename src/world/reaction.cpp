@@ -11,7 +11,9 @@ namespace {
 class [[nodiscard]] Calling {
 public:
     explicit Calling(WorldState& world, Phase phase) noexcept
-        : dispatch_(world.dispatch), phase_(world.phase, phase) {
+        : dispatch_(world.dispatch),
+          phase_(world.phase, phase),
+          paused_(world.sharing, Sharing::Guest::observers) {
         ++dispatch_.depth;
     }
     Calling(const Calling&) = delete;
@@ -26,6 +28,7 @@ public:
 private:
     Dispatch& dispatch_;
     Scoped<Phase> phase_;
+    Paused paused_;
 };
 
 VARVE_INLINE bool has_commands(const WorldState& world) noexcept {
@@ -33,7 +36,8 @@ VARVE_INLINE bool has_commands(const WorldState& world) noexcept {
 }
 
 // A buffer that the world refuses is dropped, as nobody holds it to try again.
-void apply_rounds(WorldState& world, std::exception_ptr& error) {
+void apply_rounds(WorldState& world, std::exception_ptr& error,
+                  bool (*is_ready)(WorldState&, const CommandBuffer&) = nullptr) {
     Dispatch& dispatch = world.dispatch;
     const Scoped applying(dispatch.applying, true);
     std::size_t budget = limits::observer_commands + 65 * WorldAccess::size(*dispatch.recording);
@@ -47,6 +51,9 @@ void apply_rounds(WorldState& world, std::exception_ptr& error) {
                  first.type != nullptr ? first.type->name : "the whole", " of ", first.entity,
                  ". This is runaway recursion: give "
                  "the chain a condition that ends it.");
+        }
+        if (is_ready != nullptr && !is_ready(world, *WorldAccess::buffer(due))) {
+            return;
         }
         budget -= WorldAccess::size(due);
         dispatch.recording = &*dispatch.buffers[&due == &*dispatch.buffers[0] ? 1 : 0];
@@ -217,6 +224,18 @@ void report_set(Lookup& lookup, const ComponentAccess& access, Entity entity, co
 void apply_stray_commands(WorldState& world) {
     if (has_commands(world)) {
         follow_up(world, nullptr);
+    }
+}
+
+void apply_waiting_commands(WorldState& world,
+                            bool (*is_ready)(WorldState&, const CommandBuffer&)) {
+    std::exception_ptr error = std::exchange(world.late_error, nullptr);
+    apply_rounds(world, error, is_ready);
+    if (!has_commands(world)) {
+        world.after_iterations = nullptr;
+    }
+    if (error) {
+        std::rethrow_exception(error);
     }
 }
 

@@ -67,6 +67,10 @@ void check_depth(WorldState& world, const TypeInfo& type, Entity entity);
 // observers, whose commands are due now.
 void apply_stray_commands(WorldState& world);
 
+// Applies the observers' commands though iterations are open, for as long as `is_ready` finds that
+// the next round of them disturbs none.
+void apply_waiting_commands(WorldState& world, bool (*is_ready)(WorldState&, const CommandBuffer&));
+
 void notify_world_end(WorldState& world) noexcept;
 
 } // namespace varve::detail

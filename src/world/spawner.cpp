@@ -54,7 +54,7 @@ Spawner::Spawner(QueryHost& world) noexcept
 
 VARVE_INLINE Entity Spawner::try_claim(const void* shape, void** cells) noexcept {
     const Recipe* const recipe = recipes_.find(key_of(shape));
-    if (recipe == nullptr || !recipe->quick || world_.changing() || world_.walkers.any() ||
+    if (recipe == nullptr || !recipe->quick || state_of(world_).restricted() ||
         !world_.index.can_take_one()) [[unlikely]] {
         return {};
     }
@@ -90,6 +90,26 @@ void Spawner::spawn(std::span<Entity> ids, std::span<const Part> parts) {
         check_length(part, ids.size());
     }
     run(work_out(parts), ids, parts);
+}
+
+void Spawner::revive(std::span<const Entity> held, std::span<const Part> parts) {
+    const Recipe recipe = work_out(parts);
+    const Scoped moving(world_.phase, Phase::moving);
+    reserve(recipe, held.size(), parts);
+    for (const Placement& place : recipe.placements) {
+        for (std::size_t index = 0; place.table->sparse && index < held.size(); ++index) {
+            place.table->records.cover(held[index].index());
+        }
+    }
+    construct(recipe, held.size(), parts);
+    const Entity* next = held.data();
+    Table& table = *recipe.table;
+    table.for_each_extent(table.size(), held.size(), [&](Row row, std::uint32_t share) {
+        std::copy_n(next, share, row.page->entities + row.index);
+        world_.index.revive({next, share}, row.location());
+        next += share;
+    });
+    append(recipe, held, parts);
 }
 
 void Spawner::forget_short_cuts() noexcept {
@@ -244,6 +264,7 @@ void Spawner::destruct(const Placement& place, std::size_t rows) noexcept {
 
 void Spawner::construct(const Recipe& recipe, std::size_t count, std::span<const Part> parts) {
     const Scoped building(world_.phase, Phase::building);
+    const Paused paused(state_of(world_).sharing, Sharing::Guest::constructors);
     std::size_t part = 0;
     std::size_t made = 0;
     OnExit undo([&] {
@@ -271,6 +292,11 @@ void Spawner::commit(const Recipe& recipe, std::span<Entity> ids,
         world_.index.take(taken, row.location());
         out = std::ranges::copy(taken, out).out;
     });
+    append(recipe, ids, parts);
+}
+
+void Spawner::append(const Recipe& recipe, std::span<const Entity> ids,
+                     std::span<const Part> parts) noexcept {
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const Placement& place = recipe.placements[index];
         if (!place.table->sparse && !place.component->marked) {
@@ -293,7 +319,7 @@ void Spawner::commit(const Recipe& recipe, std::span<Entity> ids,
             place.table->append(ids.size());
         }
     }
-    table.append(ids.size());
+    recipe.table->append(ids.size());
 }
 
 Spawner::Groups::Groups(Spawner& spawner, std::size_t count, std::size_t groups, std::size_t parts)

@@ -24,6 +24,9 @@ public:
     Entity spawn_one(std::span<const Part> parts, const void* shape);
     void spawn(std::span<Entity> ids, std::span<const Part> parts);
 
+    // The same with ids that are held already, and parts that nobody observes.
+    void revive(std::span<const Entity> held, std::span<const Part> parts);
+
     // Makes `try_claim` wait until each list of types has been checked for observers again.
     void forget_short_cuts() noexcept;
 
@@ -92,6 +95,8 @@ private:
     void reserve_ids(const Recipe& recipe, std::size_t count);
     void construct(const Recipe& recipe, std::size_t count, std::span<const Part> parts);
     void commit(const Recipe& recipe, std::span<Entity> ids, std::span<const Part> parts) noexcept;
+    static void append(const Recipe& recipe, std::span<const Entity> ids,
+                       std::span<const Part> parts) noexcept;
 
     QueryHost& world_;
     FlatMap<Recipe> recipes_;

@@ -16,6 +16,7 @@
 #include "world/reaction.hpp"
 #include "world/resources.hpp"
 #include "world/rules.hpp"
+#include "world/sharing.hpp"
 #include "world/spawner.hpp"
 
 namespace varve::detail {
@@ -85,6 +86,7 @@ struct WorldState : QueryHost {
     Playback playback{*this};
     Attachment* history = nullptr;
     std::uint64_t restores = 0;
+    Sharing* sharing = nullptr; // Set in the world of a SharedWorld.
 
     // What schedules share.
     Vector<ScheduleData*> schedules{&allocator.bookkeeping}; // Oldest first.

@@ -92,3 +92,18 @@
 #define VARVE_ADDRESS_SANITIZER 1
 #endif
 #endif
+
+#if defined(__SANITIZE_THREAD__)
+#define VARVE_THREAD_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define VARVE_THREAD_SANITIZER 1
+#endif
+#endif
+
+// For a function that reads beside a writer, and discards what it read if they overlapped.
+#ifdef VARVE_THREAD_SANITIZER
+#define VARVE_RACES_ON_PURPOSE [[gnu::noinline]] __attribute__((no_sanitize("thread")))
+#else
+#define VARVE_RACES_ON_PURPOSE
+#endif
