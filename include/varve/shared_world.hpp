@@ -161,7 +161,7 @@ public:
 
     template <class... Terms>
     [[nodiscard]] std::size_t count() const {
-        return count_matches(detail::uncached_terms<Terms...>());
+        return detail::count_shared(*state_, detail::uncached_terms<Terms...>());
     }
 
     [[nodiscard]] SharedHierarchy hierarchy() noexcept { return SharedHierarchy(*state_); }
@@ -229,7 +229,6 @@ private:
     static void back_off(unsigned attempt) noexcept;
 
     [[nodiscard]] detail::Editor& editor() const noexcept;
-    [[nodiscard]] std::size_t count_matches(std::span<const detail::TermSpec> terms) const;
     ComponentId register_type(const detail::TypeInfo& type, const ComponentOptions* options);
 
     detail::SharedLookup* state_;

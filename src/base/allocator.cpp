@@ -29,14 +29,15 @@ std::mutex& mutex_for(const std::pmr::memory_resource* resource) noexcept {
 Allocator::Allocator(std::pmr::memory_resource* custom) noexcept
     : custom_(custom), mutex_(custom != nullptr ? mutex_for(custom) : own_mutex_) {}
 
-void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size) {
+void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size, std::size_t alignment) {
     const std::lock_guard lock(mutex_for(custom));
-    return upstream(custom).allocate(size);
+    return upstream(custom).allocate(size, alignment);
 }
 
-void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size) noexcept {
+void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size,
+                      std::size_t alignment) noexcept {
     const std::lock_guard lock(mutex_for(custom));
-    upstream(custom).deallocate(memory, size);
+    upstream(custom).deallocate(memory, size, alignment);
 }
 
 void* Account::allocate_page(std::size_t size, std::size_t alignment) {

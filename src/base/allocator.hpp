@@ -134,14 +134,24 @@ private:
 };
 
 // The memory of an object that has an Allocator as its member `allocator`, and so cannot use it.
-void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size);
-void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size) noexcept;
+void* allocate_owner(std::pmr::memory_resource* custom, std::size_t size, std::size_t alignment);
+void deallocate_owner(std::pmr::memory_resource* custom, void* memory, std::size_t size,
+                      std::size_t alignment) noexcept;
+
+template <class Owner, class... Args>
+[[nodiscard]] Owner* create_owner(std::pmr::memory_resource* custom, Args&&... args) {
+    void* const memory = allocate_owner(custom, sizeof(Owner), alignof(Owner));
+    OnExit undo([&] { deallocate_owner(custom, memory, sizeof(Owner), alignof(Owner)); });
+    auto* const owner = ::new (memory) Owner(std::forward<Args>(args)...);
+    undo.dismiss();
+    return owner;
+}
 
 template <class Owner>
 void dispose_owner(Owner* owner) noexcept {
     std::pmr::memory_resource* const custom = owner->allocator.custom();
     owner->~Owner();
-    deallocate_owner(custom, owner, sizeof(Owner));
+    deallocate_owner(custom, owner, sizeof(Owner), alignof(Owner));
 }
 
 template <class T>

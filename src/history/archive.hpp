@@ -69,8 +69,10 @@ private:
 
 // The allocator of one world's snapshots. It lasts as long as the world or any of them.
 struct Archive : Counter {
+    explicit Archive(const Allocator& world) noexcept : allocator(Allocator::Sibling{world}) {}
+
     static Shared<Archive> create(const Allocator& world) {
-        return Shared(::new (allocate_owner(world.custom(), sizeof(Archive))) Archive(world));
+        return Shared(create_owner<Archive>(world.custom(), world));
     }
 
     void release() noexcept {
@@ -82,9 +84,6 @@ struct Archive : Counter {
     [[nodiscard]] Account& account() noexcept { return allocator.history; }
 
     Allocator allocator;
-
-private:
-    explicit Archive(const Allocator& world) noexcept : allocator(Allocator::Sibling{world}) {}
 };
 
 // A counted object in an archive, with any number of spare bytes after it. Once shared, it never

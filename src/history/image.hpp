@@ -104,6 +104,11 @@ struct SnapshotAccess {
         return snapshot.image_ != nullptr ? *snapshot.image_ : Image::blank();
     }
 
+    static void scan(const Snapshot& snapshot, std::span<const TermSpec> terms, void* callback,
+                     Snapshot::Visit visit) {
+        snapshot.scan(terms, callback, visit);
+    }
+
     static Snapshot wrap(Shared<Image> image) noexcept {
         Snapshot snapshot;
         snapshot.image_ = image.detach();

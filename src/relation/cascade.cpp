@@ -108,11 +108,16 @@ void Cascade::release() noexcept {
 void Cascade::check_refusal(const Relation& relation, Entity target) const {
     relation.for_each(link_to(target), target_side, [&](Link source) {
         if (!contains(source)) {
-            fail(Errc::still_targeted, "cannot destroy ", editor_.label(target), ": it is the ",
-                 relation.name, " target of ", editor_.label(editor_.entity_at(source)),
-                 ", and that relation refuses. Remove the pair first, or destroy both at once.");
+            fail_still_targeted(editor_.label(target), relation.name,
+                                editor_.label(editor_.entity_at(source)));
         }
     });
+}
+
+void fail_still_targeted(std::string_view target, std::string_view relation,
+                         std::string_view source) {
+    fail(Errc::still_targeted, "cannot destroy ", target, ": it is the ", relation, " target of ",
+         source, ", and that relation refuses. Remove the pair first, or destroy both at once.");
 }
 
 } // namespace varve::detail

@@ -64,4 +64,7 @@ private:
     Vector<const Relation*> cascading_;
 };
 
+[[noreturn]] void fail_still_targeted(std::string_view target, std::string_view relation,
+                                      std::string_view source);
+
 } // namespace varve::detail

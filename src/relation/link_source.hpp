@@ -147,6 +147,13 @@ Link next_in_subtree(const Nodes& nodes, Link top, Link at) noexcept {
     return at != top ? nodes.node(at).next : 0;
 }
 
+template <class Nodes, class Visit>
+void for_each_child(const Nodes& nodes, Link parent, Visit visit) {
+    for (Link at = nodes.node(parent).children.first; at != 0; at = nodes.node(at).next) {
+        visit(at);
+    }
+}
+
 // Adds all that chains of pairs lead to from `origin` to `found`, nearest first. It stops early,
 // and returns true, on reaching `goal`.
 bool find_reachable(const PairSource& pairs, Link origin, Side side, Link goal,

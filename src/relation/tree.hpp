@@ -1,11 +1,53 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "relation/link_source.hpp"
 #include "storage/paged_array.hpp"
 
 namespace varve::detail {
+
+// The members of Tree, for any `Nodes` that has `node(Link)` or `edit(Link)`.
+
+// The way up from a descendant has no more steps than the subtree has nodes.
+template <class Nodes>
+bool is_in_subtree(const Nodes& nodes, Link top, Link link) noexcept {
+    for (Link counted = top; counted != 0 && link != 0;
+         counted = next_in_subtree(nodes, top, counted)) {
+        if (link == top) {
+            return true;
+        }
+        link = nodes.node(link).parent;
+    }
+    return false;
+}
+
+template <class Nodes>
+VARVE_INLINE void unlink_node(Nodes& nodes, const TreeNode& node) noexcept {
+    if (node.parent != 0) {
+        Chain& children = nodes.edit(node.parent).children;
+        (node.previous != 0 ? nodes.edit(node.previous).next : children.first) = node.next;
+        (node.next != 0 ? nodes.edit(node.next).previous : children.last) = node.previous;
+        --children.size;
+    }
+}
+
+template <class Nodes>
+VARVE_INLINE void place_node(Nodes& nodes, Link child, Link parent, Link previous) noexcept {
+    TreeNode& moved = nodes.edit(child);
+    unlink_node(nodes, moved);
+    moved.parent = parent;
+    moved.previous = previous;
+    moved.next = 0;
+    if (parent != 0) {
+        Chain& children = nodes.edit(parent).children;
+        Link& before = previous != 0 ? nodes.edit(previous).next : children.first;
+        moved.next = std::exchange(before, child);
+        (moved.next != 0 ? nodes.edit(moved.next).previous : children.last) = child;
+        ++children.size;
+    }
+}
 
 // The hierarchy, as a node for each entity slot.
 //

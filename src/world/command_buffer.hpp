@@ -24,6 +24,7 @@ struct Command {
     Op op = Op::spawn;
     bool implied = false; // Playback added it, for a clear or because of links.
     bool voided = false;  // Playback has found that it must have no effect.
+    bool quiet = false;   // A `set` that observers do not hear of as one.
 };
 
 struct Callback {

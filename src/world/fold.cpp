@@ -86,7 +86,8 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
         if (gives) {
             if (command.op == Op::set || !change->has) {
                 change->source = index;
-                change->written = command.op != Op::add || (change->had && !component->is_tag());
+                change->written =
+                    command.op != Op::add ? !command.quiet : change->had && !component->is_tag();
             }
             if (!is_supply(command.op) || !change->has) {
                 change->toggle =

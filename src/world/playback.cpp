@@ -19,7 +19,7 @@ bool is_one_batch(std::span<const Command> commands) noexcept {
         (first.op == Op::set && is_mere_bytes(*first.type) && !is_prefab_tag(*first.type));
     return suits && commands.size() >= fewest &&
            std::ranges::all_of(commands, [&first](const Command& command) {
-               return command.op == first.op && command.type == first.type;
+               return command.op == first.op && command.type == first.type && !command.quiet;
            });
 }
 

@@ -85,8 +85,7 @@ using detail::WorldState;
 World::World() : World(WorldOptions{}) {}
 
 World::World(const WorldOptions& options)
-    : state_(::new (detail::allocate_owner(options.memory, sizeof(WorldState)))
-                 WorldState(options)) {}
+    : state_(detail::create_owner<WorldState>(options.memory, options)) {}
 
 World::World(World&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
 

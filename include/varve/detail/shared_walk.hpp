@@ -19,14 +19,17 @@ struct SharedLookup;
 class Ticket {
 public:
     Ticket() noexcept = default;
-    Ticket(Participant& holder, std::uint64_t number) noexcept
-        : holder_(&holder), number_(number) {}
+    Ticket(Participant& holder, std::uint64_t number, bool is_sole) noexcept
+        : holder_(&holder), number_(number), is_sole_(is_sole) {}
     Ticket(Ticket&& other) noexcept
-        : holder_(std::exchange(other.holder_, nullptr)), number_(other.number_) {}
+        : holder_(std::exchange(other.holder_, nullptr)),
+          number_(other.number_),
+          is_sole_(other.is_sole_) {}
 
     Ticket& operator=(Ticket other) noexcept {
         std::swap(holder_, other.holder_);
         std::swap(number_, other.number_);
+        std::swap(is_sole_, other.is_sole_);
         return *this;
     }
 
@@ -48,6 +51,7 @@ private:
 
     Participant* holder_ = nullptr;
     std::uint64_t number_ = 0;
+    bool is_sole_ = false; // Ending them takes the latch in sole mode.
 };
 
 struct TypeUse {
@@ -70,7 +74,7 @@ void* pin_for_claim(const Ticket& claim, Entity entity, TypeUse use, const char*
 // An open iteration.
 class SharedWalk {
 public:
-    SharedWalk(SharedLookup& world, std::span<const TermSpec> terms, Delivery delivery);
+    SharedWalk(SharedLookup& world, std::span<const TermSpec> terms);
     SharedWalk(const SharedWalk&) = delete;
     SharedWalk& operator=(const SharedWalk&) = delete;
     ~SharedWalk();
@@ -86,11 +90,13 @@ private:
     bool writes_ = false;
 };
 
+std::size_t count_shared(SharedLookup& world, std::span<const TermSpec> terms);
+
 template <class... Filters, class... Terms, class F>
 void shared_each(SharedLookup& world, List<Terms...> /*terms*/, F& callback) {
     static_assert(size_of(FieldsOf<Filters...>{}) == 0,
                   "each takes only filters as template arguments");
-    SharedWalk walk(world, uncached_terms<Terms..., Filters...>(), Delivery::fastest);
+    SharedWalk walk(world, uncached_terms<Terms..., Filters...>());
     while (walk.next()) {
         visit_runs<RowLoop<F, FieldsOf<Terms...>>>(callback, walk.runs());
     }

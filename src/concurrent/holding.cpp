@@ -1,0 +1,281 @@
+#include "concurrent/holding.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "concurrent/editing.hpp"
+
+namespace varve::detail {
+namespace {
+
+// Whether it changes more than its own thread's list when it ends.
+bool ends_in_sole_mode(const Hold& hold) noexcept {
+    return hold.use.writes || hold.kind == Hold::Kind::exclusive;
+}
+
+void end_hold(SharedState& state, Participant& holder, const Hold& hold) noexcept {
+    if (hold.walker != nullptr) {
+        hold.walker->stamp_written(hold.walker->size, 0);
+        static_cast<void>(hold.walker->unbind());
+        holder.idle_walkers.push_back(hold.walker);
+    } else if (hold.kind == Hold::Kind::claim && hold.use.writes) {
+        state.written_claims.erase(std::ranges::find(state.written_claims, hold.use.type->hash));
+    } else if (hold.kind == Hold::Kind::exclusive) {
+        state.take_back();
+    }
+}
+
+// A claim that writes nothing has no pins that do, so its ticket knows the mode for all of them.
+void end_holds(Participant& holder, std::uint64_t number, bool needs_sole_latch) noexcept {
+    SharedState& state = holder.world;
+    const bool is_sole = needs_sole_latch || &state.this_thread() != &holder;
+    const Session session(state, is_sole ? LatchMode::sole : LatchMode::shared,
+                          Session::BesideOwner());
+    auto kept = holder.holds.begin();
+    for (Hold& hold : holder.holds) {
+        if (hold.number == number && --hold.tickets == 0) {
+            end_hold(state, holder, hold);
+        } else {
+            *kept++ = hold;
+        }
+    }
+    holder.holds.erase(kept, holder.holds.end());
+    state.wake();
+}
+
+void check_not_direct(const Session& session, std::string_view verb) {
+    if (session.is_direct()) {
+        fail(Errc::reentered, "cannot ", verb,
+             " under an Exclusive, or from an observer or a constructor: this thread has the whole "
+             "world already. Use the World, or read.");
+    }
+}
+
+// Pins under `claim`, or else under a ticket of its own. Null if there is no such value.
+void* pin(Session& session, Entity entity, TypeUse use, const Ticket* claim, Ticket& ticket) {
+    WorldState& world = session.state.world;
+    Participant& me = session.me;
+    Hold hold{.kind = Hold::Kind::pin, .use = use};
+    const Component* component = nullptr;
+    Entity owner;
+    for (Gate gate(session); hold.table == nullptr || gate.gives_way(hold);) {
+        component = world.registry.find(*use.type);
+        if (component == nullptr) {
+            return nullptr;
+        }
+        owner = world.owner_for(*component, entity);
+        if (!owner || (use.writes && owner != entity)) {
+            return nullptr;
+        }
+        hold.table = world.row_at(component->records->find(owner)).page->table;
+    }
+
+    const auto same = std::ranges::find_if(me.holds, [&](const Hold& other) {
+        return other.table == hold.table && other.use.type == use.type &&
+               other.use.writes == use.writes &&
+               (claim != nullptr ? other.number == claim->number() : !other.is_for_claim);
+    });
+    if (same == me.holds.end()) {
+        prepare_hold(session, hold);
+        if (claim != nullptr) {
+            hold.number = claim->number();
+            hold.is_for_claim = true;
+            me.holds.push_back(hold);
+        } else {
+            ticket = take_hold(me, hold);
+        }
+    } else if (claim == nullptr) {
+        ++same->tickets;
+        ticket = Ticket(me, same->number, false);
+    }
+    return use.writes ? world.write(*component, owner)
+                      : const_cast<void*>(world.read(*component, owner));
+}
+
+void check_no_upgrade(const Session& session, TypeUse wanted) {
+    bool reads = false;
+    bool writes = false;
+    for (const Hold& hold : session.me.holds) {
+        if (hold.kind == Hold::Kind::claim && clash(hold.use, wanted)) {
+            (hold.use.writes ? writes : reads) = true;
+        }
+    }
+    if (reads && !writes) {
+        fail(Errc::deadlock, "cannot claim ", name_in(session.state.world, *wanted.type),
+             " for writing: this thread has claimed it for reading, and two that upgrade would "
+             "wait for each other. Claim it for writing from the start.");
+    }
+}
+
+bool may_be_written(const SharedState& state, std::span<const TypeUse> uses) noexcept {
+    return !state.written_claims.empty() && std::ranges::any_of(uses, [&state](TypeUse use) {
+        return std::ranges::count(state.written_claims, use.type->hash) != 0;
+    });
+}
+
+Ticket take_claims(Session& session, std::span<const TypeUse> uses, bool writes) {
+    SharedState& state = session.state;
+    Participant& me = session.me;
+    make_room(me.holds, me.holds.size() + uses.size());
+    if (writes) {
+        make_room(state.written_claims, state.written_claims.size() + uses.size());
+    }
+    ++me.last_number;
+    for (const TypeUse use : uses) {
+        me.holds.push_back({.kind = Hold::Kind::claim, .use = use, .number = me.last_number});
+        if (use.writes) {
+            state.written_claims.push_back(use.type->hash);
+        }
+    }
+    return {me, me.last_number, writes};
+}
+
+} // namespace
+
+void prepare_hold(Session& session, const Hold& hold) {
+    SharedState& state = session.state;
+    make_room(session.me.holds, session.me.holds.size() + 1);
+    if (state.tracks_access) [[unlikely]] {
+        static_cast<void>(hold.uses([&](TypeUse use) {
+            check_overlap(state, session.me, use);
+            return false;
+        }));
+    }
+    if (hold.use.writes) {
+        state.published = {};
+        state.journal.advance();
+        static_cast<void>(state.journal.has_readers() && hold.uses([&state](TypeUse use) {
+            if (use.writes) {
+                state.journal.note_unseen(*use.type);
+            }
+            return false;
+        }));
+    }
+}
+
+Ticket take_hold(Participant& me, Hold hold) noexcept {
+    hold.number = ++me.last_number;
+    me.holds.push_back(hold);
+    return {me, hold.number, ends_in_sole_mode(hold)};
+}
+
+void Ticket::release() noexcept {
+    SharedState& state = holder_->world;
+    end_holds(*holder_, number_, is_sole_);
+    if (Participant& me = state.this_thread(); me.owes_commands && me.depth == 0) [[unlikely]] {
+        Session session(state, LatchMode::sole);
+        std::exception_ptr error;
+        catch_first(error, [&session] { settle_commands(session); });
+        if (error && std::uncaught_exceptions() == 0) {
+            state.world.late_error = std::move(error);
+        }
+    }
+}
+
+void Ticket::finish() {
+    SharedState& state = holder_->world;
+    end_holds(*std::exchange(holder_, nullptr), number_, is_sole_);
+    if (state.this_thread().owes_commands) [[unlikely]] {
+        Session session(state, LatchMode::sole);
+        settle_commands(session);
+    }
+}
+
+Participant& Ticket::holder() const {
+    if (holder_ == nullptr) [[unlikely]] {
+        fail(Errc::detached, "a Claim or an Exclusive was used after it was moved from. Use the "
+                             "one that it was moved to.");
+    }
+    return *holder_;
+}
+
+SharedLookup& world_of(const Ticket& ticket) {
+    return ticket.holder().world;
+}
+
+void fail_null_pin(const TypeInfo& type) {
+    fail(Errc::missing_component, "the pin has no ", type.name,
+         ": the entity was dead or lacked it, or the pin was reset. Test the pin first.");
+}
+
+const void* pin_value(SharedLookup& world, Entity entity, const TypeInfo& type, Ticket& ticket) {
+    SharedState& state = shared_state_of(world);
+    Session session(state, mode_for_hold(state, false));
+    check_not_direct(session, "pin a value");
+    return pin(session, entity, {&type, false}, nullptr, ticket);
+}
+
+void* pin_for_claim(const Ticket& claim, Entity entity, TypeUse use, const char* verb) {
+    SharedState& state = claim.holder().world;
+    Session session(state, mode_for_hold(state, use.writes));
+    check_not_direct(session, "get a value through a claim");
+    if (&session.me != &claim.holder()) {
+        fail(Errc::wrong_thread, "cannot get ", use.type->name, " on ", entity,
+             " through another thread's claim. Take one on this thread.");
+    }
+    Ticket unused;
+    return state.world.checked(pin(session, entity, use, &claim, unused), verb, *use.type, entity);
+}
+
+// Readers of types that nobody writes take only the shared latch.
+Ticket claim_types(SharedLookup& world, std::span<const TypeUse> uses) {
+    SharedState& state = shared_state_of(world);
+    const bool writes = std::ranges::any_of(uses, &TypeUse::writes);
+    if (mode_for_hold(state, writes) == LatchMode::shared) {
+        Session session(state, LatchMode::shared);
+        if (!session.is_direct() && state.priority_wishes == 0 && !may_be_written(state, uses)) {
+            return take_claims(session, uses, false);
+        }
+    }
+    Session session(state, LatchMode::sole);
+    check_not_direct(session, "claim types");
+    for (Gate gate(session);
+         state.priority_wishes != 0 && std::ranges::any_of(uses, [&](TypeUse use) {
+             return gate.gives_way({.kind = Hold::Kind::claim, .use = use});
+         });) {
+    }
+    if (state.participants.any_hold()) {
+        for (const TypeUse use : uses) {
+            if (use.writes) {
+                check_no_upgrade(session, use);
+            }
+        }
+        await(session, {"claim", uses.front().type},
+              [&](Obstacles& obstacles) { obstacles.claims(session.me, uses); });
+        for (const TypeUse use : state.tracks_access ? uses : uses.first(0)) {
+            check_overlap(state, session.me, use);
+        }
+    }
+    return take_claims(session, uses, writes);
+}
+
+Ticket take_exclusive(SharedState& state, std::string_view verb, std::string_view name) {
+    Session session(state, LatchMode::sole, Session::BesideOwner());
+    Participant& me = session.me;
+    if (me.depth != 1) {
+        fail(Errc::reentered, "cannot ", verb,
+             " from an observer, a constructor or a destructor. Do it afterwards.");
+    }
+    if (!name.empty()) {
+        me.name = name;
+    }
+    if (state.owner == &me) {
+        ++me.holds.front().tickets;
+        return {me, me.holds.front().number, true};
+    }
+    make_room(me.holds, me.holds.size() + 1);
+    // Those who waited for the last owner go first, or one that comes straight back starves them.
+    while (state.owner == nullptr && state.behind_owner != 0) {
+        state.sleep(me);
+    }
+    state.wait_out_owner(me);
+    await(session, {verb}, [](Obstacles& obstacles) { obstacles.all_holds(); });
+    state.lend(me);
+    return take_hold(me, {.kind = Hold::Kind::exclusive});
+}
+
+} // namespace varve::detail
+
+varve::World& varve::Exclusive::operator*() const {
+    return ticket_.holder().world.whole;
+}
