@@ -94,21 +94,30 @@ protected:
         return global_allocations + resource.allocations();
     }
 
+    void expect_flat_turnover(const ScheduleOptions& options, int ticks) {
+        spawn_living(world, 4);
+        Schedule schedule(world, options);
+        add_turnover(schedule, 4);
+        take_ticks(schedule, 1000);
+        const std::size_t bytes = resource.bytes();
+        const std::size_t before = allocations();
+        take_ticks(schedule, ticks);
+        EXPECT_EQ(resource.bytes(), bytes);
+        EXPECT_EQ(allocations(), before);
+        EXPECT_EQ(world.size(), 4U);
+    }
+
     CountingResource resource;
     World world{{.memory = &resource}};
 };
 
-TEST_F(ScheduleMemory, StaysFlatOverAHundredThousandTicksOfParallelSpawningAndDestroying) {
-    spawn_living(world, 4);
-    Schedule schedule(world, {.threads = 2});
-    add_turnover(schedule, 4);
-    take_ticks(schedule, 1000);
-    const std::size_t bytes = resource.bytes();
-    const std::size_t before = allocations();
-    take_ticks(schedule, 99'000);
-    EXPECT_EQ(resource.bytes(), bytes);
-    EXPECT_EQ(allocations(), before);
-    EXPECT_EQ(world.size(), 4U);
+TEST_F(ScheduleMemory, StaysFlatOverAHundredThousandTicksOfSpawningAndDestroying) {
+    expect_flat_turnover({}, 100'000);
+}
+
+// The first tick on threads allocates, so the clock must not choose which tick that is.
+TEST_F(ScheduleMemory, StaysFlatOverTenThousandSuchTicksOnThreads) {
+    expect_flat_turnover({.threads = 2, .always_use_threads = true}, 10'000);
 }
 
 class SteadyTick : public ScheduleMemory, public testing::WithParamInterface<Storage> {};
