@@ -1,6 +1,8 @@
 // What belongs to a system alone, and what a namesake carries on from.
 #include <stdexcept>
 
+#include <gmock/gmock.h>
+
 #include "schedule/fixture.hpp"
 
 namespace varve::test {
