@@ -2,6 +2,8 @@
 
 #include <varve/validate.hpp>
 
+#include "support/sample.hpp"
+
 namespace varve::failure {
 namespace {
 
@@ -19,7 +21,9 @@ std::vector<Layout> layouts(Scale scale) {
     std::vector<Layout> all;
     for (const Storage storage : {table, interleaved, sparse, stable}) {
         // Sixteen entities fill the first pages of their two tables, so one more needs another.
-        all.push_back({{storage, storage, storage, storage}, 16, false});
+        if (!test::only_a_sample()) {
+            all.push_back({{storage, storage, storage, storage}, 16, false});
+        }
         all.push_back({{storage, storage, storage, storage}, 16, true});
     }
     const std::size_t population = scale == Scale::rows ? 16 : 80;
@@ -125,17 +129,32 @@ private:
     Observation after_detour_;
 };
 
+std::size_t construction_stride(const Layout& layout) {
+    if (layout.population == more_than_a_page) {
+        return 1499;
+    }
+    return test::only_a_sample() && layout.population > 16 ? 7 : 1;
+}
+
+// A sample has the two kinds of outage take turns.
+bool fail_both_ways(const Sweep& sweep, Fuse& fuse, std::size_t passes) {
+    if (test::only_a_sample()) {
+        return sweep.fail_at(fuse, passes, passes % 2 == 0 ? Outage::lasting : Outage::once);
+    }
+    return sweep.fail_at(fuse, passes, Outage::once) &&
+           sweep.fail_at(fuse, passes, Outage::lasting);
+}
+
 void sweep_layout(const Trial& trial, const Layout& layout) {
     const Sweep sweep(trial, layout);
     for (Fuse* fuse : {&allocation_fuse, &construction_fuse}) {
         const bool constructing = fuse == &construction_fuse;
-        const std::size_t stride = constructing && layout.population == more_than_a_page ? 1499 : 1;
+        const std::size_t stride = constructing ? construction_stride(layout) : 1;
         bool reached = true;
         for (std::size_t passes = 0; reached && !testing::Test::HasFailure(); passes += stride) {
             SCOPED_TRACE(to_string(layout) + (constructing ? ": construction " : ": allocation ") +
                          std::to_string(passes + 1));
-            reached = sweep.fail_at(*fuse, passes, Outage::once) &&
-                      sweep.fail_at(*fuse, passes, Outage::lasting);
+            reached = fail_both_ways(sweep, *fuse, passes);
             EXPECT_EQ(std::exchange(Fragile::live, 0), 0) << "values were leaked";
         }
     }

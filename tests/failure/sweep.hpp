@@ -27,7 +27,8 @@ struct Trial {
 };
 
 /// On every storage, fails the call's first allocation, then its second, and so on, and then each
-/// of its constructions. Only in a scene of more than a page are some constructions passed over.
+/// of its constructions. Only in a scene of more than a page are some constructions passed over,
+/// unless the run is `only_a_sample`.
 ///
 /// A call that throws must leave the scene valid and as it was, and then work when it is tried
 /// again. One that does without the allocation must have its usual result. Nothing may leak.

@@ -3,6 +3,7 @@
 
 #include "schedule/fixture.hpp"
 #include "schedule/simulation.hpp"
+#include "support/sample.hpp"
 
 #ifdef VARVE_TEST_TBB
 #include <varve/tbb.hpp>
@@ -38,6 +39,12 @@ protected:
         Schedule schedule = schedule_for(world, options);
         return play(world, schedule);
     }
+
+    // Between them, the seeds have every number of threads above one.
+    static unsigned sampled_threads() {
+        constexpr unsigned counts[] = {3, 8, 2};
+        return counts[GetParam() % 3];
+    }
 };
 
 INSTANTIATE_TEST_SUITE_P(, RandomSchedule, testing::Values(0U, 1U, 2U, 3U, 6U));
@@ -45,6 +52,9 @@ INSTANTIATE_TEST_SUITE_P(, RandomSchedule, testing::Values(0U, 1U, 2U, 3U, 6U));
 TEST_P(RandomSchedule, GivesOneHashOnAnyThreadsAndExecutor) {
     const Hashes expected = hashes_with({});
     for (const unsigned threads : {1U, 2U, 3U, 8U}) {
+        if (only_a_sample() && threads != sampled_threads()) {
+            continue;
+        }
         SCOPED_TRACE(std::to_string(threads) + " threads");
         SerialExecutor serial(threads);
         EXPECT_EQ(hashes_with({.threads = threads, .time_every_tick = true}), expected);
@@ -76,6 +86,9 @@ TEST_P(RandomSchedule, GivesTheSameHashesAfterARewindAndAfterAFork) {
         World copy = fork(history.at(tick));
         Schedule fresh = schedule_for(copy, {.threads = 2});
         EXPECT_EQ(play(copy, fresh), expected);
+        if (only_a_sample()) {
+            break;
+        }
     }
 }
 

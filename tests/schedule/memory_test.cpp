@@ -6,6 +6,7 @@
 
 #include "schedule/fixture.hpp"
 #include "support/counting_resource.hpp"
+#include "support/sample.hpp"
 
 namespace {
 
@@ -101,7 +102,7 @@ protected:
         take_ticks(schedule, 1000);
         const std::size_t bytes = resource.bytes();
         const std::size_t before = allocations();
-        take_ticks(schedule, ticks);
+        take_ticks(schedule, only_a_sample() ? 1000 : ticks);
         EXPECT_EQ(resource.bytes(), bytes);
         EXPECT_EQ(allocations(), before);
         EXPECT_EQ(world.size(), 4U);

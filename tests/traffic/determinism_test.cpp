@@ -5,6 +5,7 @@
 #include <varve/history.hpp>
 
 #include "support/counting_resource.hpp"
+#include "support/sample.hpp"
 #include "traffic/city/city.hpp"
 #include "traffic/city/components.hpp"
 
@@ -61,6 +62,9 @@ TEST(TrafficHash, FollowsTheSeed) {
 
 // A table or a buffer grows when it holds more than ever before, which is over within a minute.
 TEST(TrafficMemory, ASteadyTickAllocatesNothing) {
+    if (varve::test::only_a_sample()) {
+        GTEST_SKIP();
+    }
     varve::test::CountingResource memory;
     City city(busy, {}, {.memory = &memory});
     hash_after(city, 90 * ticks_per_second);

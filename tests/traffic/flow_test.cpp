@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/sample.hpp"
 #include "traffic/city/city.hpp"
 #include "traffic/city/map.hpp"
 
@@ -200,6 +201,9 @@ TEST(Traffic, QueuesTurnsAndTurnsOverWithHalfMovingAndNoneTouching) {
 
 // Long vehicles that always turn, in lanes that are often full.
 TEST(Traffic, StaysApartAndDoesNotLockWhenCrowded) {
+    if (varve::test::only_a_sample()) {
+        GTEST_SKIP();
+    }
     std::vector<VehicleKind> kinds(std::begin(vehicle_kinds), std::end(vehicle_kinds));
     kinds.back().catalogue.share = 100;
     const Layout layout{.pitch = {metres(72), metres(72)},
