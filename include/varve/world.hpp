@@ -58,7 +58,8 @@ struct WorldOptions {
 /// destroys an entity, or adds or removes a component. While a query iterates, a change that would
 /// move the rows it walks throws; record it in `Commands`.
 ///
-/// Any number of threads may use const members and read-only queries at once.
+/// Any number of threads may use const members and read-only queries at once. To have that
+/// checked, see `claim`.
 class World {
 public:
     World();
@@ -552,6 +553,23 @@ public:
     /// `Loop::scalar` if the options asked for it or the CPU has no other. Unoptimised code has
     /// only the scalar loop, whatever this says.
     [[nodiscard]] Loop loop() const noexcept;
+
+    // Threads. These three throw during an iteration, change or tick of this world.
+
+    /// Gives the world to the calling thread. Use from any other, except to record in `Commands` or
+    /// to run the systems of the owner's tick, then throws `Errc::wrong_thread` with this name.
+    ///
+    /// Throws if another thread has the world; its owner may claim again to rename. Threads may
+    /// race to claim, but their other calls must have returned. Noexcept members, reads of links
+    /// and a `Ref` that has its value cached are not checked. Lookups by id are no longer inline.
+    void claim(std::string_view name);
+
+    /// Ends the claim, and with it the checks. Throws unless the calling thread is the owner.
+    void release();
+
+    /// As `release`, but until the next claim any thread may read and none may write. `snapshot`,
+    /// `state_hash` and running a query with `Changed` or `Added` count as writes.
+    void release_read_only();
 
 private:
     friend struct detail::WorldAccess;

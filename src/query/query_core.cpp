@@ -22,6 +22,38 @@ QueryState& state_of(const Tether& tether) {
     return static_cast<QueryState&>(*tether.get());
 }
 
+VARVE_INLINE QueryHost& host_to_read(const Lookup& world) {
+    host_of(world).ownership.check_read("use a query");
+    return host_of(world);
+}
+
+VARVE_INLINE QueryState& state_to_read(const Tether& tether) {
+    QueryState& query = state_of(tether);
+    query.host.ownership.check_read("use a query");
+    return query;
+}
+
+// Running a query with Changed or Added writes too: it makes stamps and moves their clock.
+VARVE_NOINLINE void check_claim_on_terms(const Ownership& ownership,
+                                         std::span<const TermSpec> terms) {
+    ownership.check_read("run a query");
+    for (const TermSpec& spec : terms) {
+        if (const PlanTerm term{.use = spec.use}; term.writes()) {
+            ownership.check_write("run a query that writes", spec.type->name);
+        } else if (term.is_tracked()) {
+            ownership.check_write("run a query that tracks changes to", spec.type->name);
+        }
+    }
+}
+
+VARVE_INLINE QueryState& state_to_run(const Tether& tether) {
+    QueryState& query = state_of(tether);
+    if (query.host.ownership.in_force()) [[unlikely]] {
+        check_claim_on_terms(query.host.ownership, query.specs());
+    }
+    return query;
+}
+
 void check_terms(const Store& store, std::span<const TermSpec> terms) {
     for (const TermSpec& spec : terms) {
         const PlanTerm term{.use = spec.use};
@@ -117,6 +149,9 @@ void finish(Runs& runs) {
 }
 
 Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms) {
+    if (host_of(world).ownership.in_force()) [[unlikely]] {
+        check_claim_on_terms(host_of(world).ownership, terms);
+    }
     if (host_of(world).guarded) [[unlikely]] {
         check_terms(host_of(world), terms);
     }
@@ -124,20 +159,20 @@ Runs& open_uncached(const Lookup& world, std::span<const TermSpec> terms) {
 }
 
 std::size_t count_uncached(const Lookup& world, std::span<const TermSpec> terms) {
-    return count_and_close(host_of(world).walkers.open(terms));
+    return count_and_close(host_to_read(world).walkers.open(terms));
 }
 
 QueryCore::QueryCore(const Lookup& world, std::span<const TermSpec> terms)
-    : state_(*host_of(world).allocator.queries.create<QueryState>(host_of(world), terms)) {}
+    : state_(*host_to_read(world).allocator.queries.create<QueryState>(host_of(world), terms)) {}
 
 Runs& QueryCore::open(Delivery delivery) const {
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_run(state_);
     check_captured(query, true);
     return start(query.host.walkers.open(query, window_, !window_.partial), delivery);
 }
 
 std::size_t QueryCore::count() const {
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_read(state_);
     check_captured(query, false);
     return count_and_close(query.host.walkers.open(query, window_, false));
 }
@@ -151,7 +186,7 @@ std::size_t QueryCore::field_count() const {
 }
 
 bool QueryCore::contains(Entity entity) const {
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_read(state_);
     const Location home = query.host.entities.find(entity);
     return home && query.current_plan().accepts(query.host, entity, home);
 }
@@ -159,9 +194,13 @@ bool QueryCore::contains(Entity entity) const {
 void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
     QueryState& query = state_of(state_);
     const QueryHost& host = query.host;
+    const bool writing = use == Use::write;
+    if (host.ownership.in_force()) [[unlikely]] {
+        writing ? host.ownership.check_write("write", type.name)
+                : host.ownership.check_read("read", type.name);
+    }
     const Plan& plan = query.current_plan();
     const Component* const component = host.registry.find(type);
-    const bool writing = use == Use::write;
     if (!query.is_declared && host.guarded) {
         writing ? check_write(host, type, entity)
                 : check_access(host, type, Realm::components, false);
@@ -198,7 +237,9 @@ void* QueryCore::find(const TypeInfo& type, Entity entity, Use use) const {
 template <Use U>
 void* QueryCore::find_field(const TypeInfo& type, Entity entity, std::size_t field) const {
     const auto* const query = static_cast<const QueryState*>(state_.get());
-    const Plan* const plan = query != nullptr ? query->fresh_plan(query->host.plan_epoch) : nullptr;
+    const Plan* const plan = query != nullptr && !query->host.ownership.in_force()
+                                 ? query->fresh_plan(query->host.plan_epoch)
+                                 : nullptr;
     if (plan == nullptr || (plan->quick_fields & bit(field)) == 0 ||
         (!query->is_declared && query->host.guarded)) [[unlikely]] {
         return find(type, entity, U);
@@ -237,11 +278,11 @@ void* QueryCore::get(const TypeInfo& type, Entity entity, Use use) const {
 }
 
 const TypeInfo& QueryCore::type_of(ComponentId id) const {
-    return state_of(state_).host.registry.at(id).type;
+    return state_to_read(state_).host.registry.at(id).type;
 }
 
 void QueryCore::order(const Ordering& ordering) {
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_read(state_);
     const TypeInfo& type = *ordering.component;
     check_orderable(query);
     if (query.running != 0) {
@@ -262,7 +303,7 @@ void QueryCore::order(const Ordering& ordering) {
 
 // A run that is in progress keeps the order that it began with.
 void QueryCore::order_by_depth() const {
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_read(state_);
     check_orderable(query);
     if (query.groups) {
         fail_two_groupings();
@@ -316,7 +357,7 @@ QueryCore QueryCore::independent_copy() const {
 }
 
 void QueryCore::check_grouped() const {
-    const QueryState& query = state_of(state_);
+    const QueryState& query = state_to_read(state_);
     if (!(query.groups || query.by_depth) || window_.one_group || window_.parent != 0 ||
         window_.first != 0 || window_.count != Window::all) {
         fail(Errc::invalid_query, "cannot take a group of this query. Call group_by or "
@@ -327,7 +368,7 @@ void QueryCore::check_grouped() const {
 
 Runs& QueryCore::open_groups() const {
     check_grouped();
-    QueryState& query = state_of(state_);
+    QueryState& query = state_to_run(state_);
     check_captured(query, true);
     Walker& walker = query.host.walkers.open(query, window_, !window_.partial);
     OnExit undo([&walker] { walker.host.walkers.close(walker); });

@@ -34,8 +34,8 @@ QueryState::~QueryState() {
     for (const Watch& watch : watches_) {
         const std::lock_guard lock(host.mutex);
         --watch.component->watchers[watch.event];
-        if (!watch.component->needs_stamps(watch.event) && !host.changing() &&
-            !host.walkers.any()) {
+        if (host.ownership.may_write() && !watch.component->needs_stamps(watch.event) &&
+            !host.changing() && !host.walkers.any()) {
             host.pages.drop_stamps(*watch.component, watch.event);
         }
     }

@@ -89,6 +89,7 @@ void Crew::work() noexcept {
         return;
     }
     const Scoped<const Crew*> inside(current, this);
+    const Deputy deputy(systems_.front()->world.ownership);
     const FloatingPointScope settings(std::this_thread::get_id() != caller_ ? &floating_point_
                                                                             : nullptr);
     std::unique_lock lock(mutex_, std::defer_lock);

@@ -175,7 +175,7 @@ unsigned Schedule::threads() const {
 }
 
 std::vector<SystemTiming> Schedule::timings() const {
-    check_unguarded(data().world, "read the timings");
+    check_unguarded_read(data().world, "read the timings");
     std::vector<SystemTiming> all;
     for (const SystemData* system : data().current_order().systems) {
         all.push_back(system->timing);
@@ -259,7 +259,7 @@ detail::ValueList& Schedule::queue(const detail::TypeInfo& type) {
 
 detail::EventView Schedule::recent_events(const detail::TypeInfo& type) const {
     const ScheduleData& schedule = data();
-    check_unguarded(schedule.world, "read events through the schedule");
+    check_unguarded_read(schedule.world, "read events through the schedule");
     const detail::EventQueue* const queue =
         schedule.state() != nullptr ? schedule.state()->find_queue(type) : nullptr;
     return queue != nullptr ? queue->from(queue->recent) : detail::EventView{};
@@ -270,6 +270,7 @@ ScheduleData& Schedule::data() const {
         fail(Errc::detached, "the schedule has no world: it was moved from, or its world was "
                              "destroyed. Make a new varve::Schedule.");
     }
+    data_->world.ownership.check_read("use a schedule");
     return *data_;
 }
 

@@ -173,6 +173,7 @@ SystemData& System::data() const {
         fail(Errc::detached, "the system is gone: it was removed, or its schedule or world was "
                              "destroyed. Add it again.");
     }
+    system->world.ownership.check_read("use the system", system->name);
     return *system;
 }
 

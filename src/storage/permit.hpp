@@ -43,25 +43,37 @@ const Permit*& thread_permit() noexcept;
 class [[nodiscard]] Guard {
 public:
     explicit Guard(Store& store) noexcept
-        : guarded_(store.guarded, true),
-          phase_(store.phase, Phase::building),
-          slots_(store.type_slots, &no_slot),
-          mask_(store.type_mask, 0) {}
+        : store_(store), guarded_(store.guarded, true), phase_(store.phase, Phase::building) {
+        if (hides_slots()) {
+            store.hide_type_slots();
+        }
+    }
+
+    ~Guard() {
+        if (hides_slots()) {
+            store_.show_type_slots();
+        }
+    }
 
 private:
-    static constexpr TypeSlot no_slot{};
+    // A claimed world's are hidden already, and threads that it will refuse may be reading them.
+    [[nodiscard]] bool hides_slots() const noexcept { return !store_.ownership.in_force(); }
 
+    Store& store_;
     Scoped<bool> guarded_;
     Scoped<Phase> phase_;
-    Scoped<const TypeSlot*> slots_;
-    Scoped<std::uint64_t> mask_;
 };
 
 bool is_permitted(const Store& store, const Access& wanted) noexcept;
 [[noreturn]] VARVE_COLD void fail_unpermitted(const Store& store, const Access& wanted);
 
-// Throws if the running system has not declared this.
+// Throws if the world's claim forbids this, or the running system has not declared it.
 VARVE_INLINE void check_access(const Store& store, const TypeInfo& type, Realm realm, bool writes) {
+    if (writes) {
+        store.ownership.check_write("write", type.name);
+    } else {
+        store.ownership.check_read("read", type.name);
+    }
     if (store.guarded && !is_permitted(store, {&type, realm, writes})) [[unlikely]] {
         fail_unpermitted(store, {&type, realm, writes});
     }
@@ -74,7 +86,7 @@ void check_prefab_write(const Store& store, const TypeInfo& type);
 [[noreturn]] VARVE_COLD void fail_guarded(const Store& store, std::string_view verb,
                                           std::string_view object);
 
-// Throws if any system is running that is not exclusive.
+// Throws if any system is running that is not exclusive. It does not look at the claim.
 VARVE_INLINE void check_unguarded(const Store& store, std::string_view verb,
                                   std::string_view object = {}) {
     if (store.guarded) [[unlikely]] {

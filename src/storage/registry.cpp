@@ -78,7 +78,8 @@ Component& Registry::add(const TypeInfo& type, const ComponentOptions* options) 
              ": it is already registered. Call world.component before the type's first use.");
     }
     if (type.described == nullptr && !types_.lists(type) &&
-        (component == nullptr || !store_.guarded)) {
+        (component == nullptr || (!store_.guarded && store_.ownership.may_write()))) {
+        store_.ownership.check_write("register", type.name);
         check_unguarded(store_, "register", type.name);
         reserve_type_slot();
         if (component == nullptr) {
@@ -100,6 +101,7 @@ Component& Registry::add(const ComponentInfo& info) {
         }
         return *existing;
     }
+    store_.ownership.check_write("register", info.name);
     check_unguarded(store_, "register", info.name);
     return create(type, options);
 }
@@ -190,8 +192,9 @@ void Registry::dispose(Component* component) noexcept {
 
 void Registry::reserve_type_slot() {
     types_.reserve();
-    store_.type_slots = types_.slots();
-    store_.type_mask = types_.mask();
+    if (!store_.ownership.in_force()) {
+        store_.show_type_slots();
+    }
 }
 
 } // namespace varve::detail

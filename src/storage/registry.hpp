@@ -30,6 +30,8 @@ public:
     [[nodiscard]] const Vector<Component*>& all() const noexcept { return all_; }
     [[nodiscard]] const Vector<Component*>& sparse() const noexcept { return sparse_; }
 
+    [[nodiscard]] const TypeMap& types() const noexcept { return types_; }
+
     // These register nothing, and give null for an unknown type.
     [[nodiscard]] VARVE_INLINE Component* find(const TypeInfo& type) const {
         const TypeSlot& slot = types_.slots()[type.hash & types_.mask()];

@@ -76,23 +76,32 @@ void* Lookup::write(const ComponentAccess& component, Entity entity) noexcept {
     return value_in(component, found.address);
 }
 
-const ComponentAccess& Lookup::search_access(const TypeInfo& type) const {
-    const ComponentAccess* const component = static_cast<const Store*>(this)->registry.find(type);
-    return component != nullptr ? *component : no_component;
+const ComponentAccess* Lookup::search_access(const TypeInfo& type) const {
+    const auto& store = *static_cast<const Store*>(this);
+    return store.ownership.may_read() ? &access_of(store, type) : nullptr;
 }
 
 const void* Lookup::search_read(const TypeInfo& type, Entity entity) const {
     const auto& store = *static_cast<const Store*>(this);
-    return store.guarded && !is_permitted(store, {&type}) ? this : see(access(type), entity);
+    if (!store.ownership.may_read() || (store.guarded && !is_permitted(store, {&type}))) {
+        return this;
+    }
+    return see(access_of(store, type), entity);
 }
 
+// The claim may have ended since the search, but this thread's permit is as it was.
 void Lookup::fail_undeclared(const TypeInfo& type) const {
-    fail_unpermitted(*static_cast<const Store*>(this), {&type});
+    const auto& store = *static_cast<const Store*>(this);
+    if (is_permitted(store, {&type})) {
+        store.ownership.refuse("read", type.name);
+    }
+    fail_unpermitted(store, {&type});
 }
 
 void* Lookup::search_write(const TypeInfo& type, Entity entity) {
-    check_write(*static_cast<const Store*>(this), type, entity);
-    return write(access(type), entity);
+    const auto& store = *static_cast<const Store*>(this);
+    check_write(store, type, entity);
+    return write(access_of(store, type), entity);
 }
 
 Cell Lookup::search_cell(const ComponentAccess& component, Location at) const noexcept {

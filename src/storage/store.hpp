@@ -8,6 +8,7 @@
 
 #include "base/allocator.hpp"
 #include "storage/entity_index.hpp"
+#include "storage/ownership.hpp"
 #include "storage/page_store.hpp"
 #include "storage/registry.hpp"
 #include "storage/table_set.hpp"
@@ -27,6 +28,23 @@ struct Store : Lookup {
 
     [[nodiscard]] VARVE_INLINE Row row_at(Location at) const noexcept {
         return {page_entries[at.page()].page, at.row()};
+    }
+
+    // While the slots are hidden, every inline lookup misses and comes to compiled code.
+    void hide_type_slots() noexcept {
+        static constexpr TypeSlot no_slot{};
+        type_mask = 0;
+        type_slots = &no_slot;
+    }
+
+    void show_type_slots() noexcept {
+        type_slots = registry.types().slots();
+        type_mask = registry.types().mask();
+    }
+
+    void drop_claim() noexcept {
+        show_type_slots();
+        ownership.leave_unclaimed();
     }
 
     // Where the entity's value of this component would be, given where the entity is.
@@ -95,7 +113,15 @@ struct Store : Lookup {
 
     // Advances whenever a query's terms could resolve differently, or tables are dropped.
     std::uint64_t plan_epoch = 1;
+
+    Ownership ownership{allocator.bookkeeping};
 };
+
+// As `Lookup::access`, but for any thread.
+VARVE_INLINE const ComponentAccess& access_of(const Store& store, const TypeInfo& type) {
+    const ComponentAccess* const component = store.registry.find(type);
+    return component != nullptr ? *component : no_component;
+}
 
 // Throws the error for an id that is not alive.
 [[noreturn]] VARVE_COLD void fail_dead(std::string_view verb, std::string_view object,

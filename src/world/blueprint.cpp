@@ -78,7 +78,9 @@ void Blueprint::check_prefab(Entity entity, Entity prefab) const {
         fail(Errc::dead_entity, "cannot make an entity from ", prefab,
              ": it is not alive. An id from Commands::spawn is alive only after apply.");
     }
-    if (!store_.owns(type_info<Prefab>, prefab)) {
+    // `owns` would refuse a thread that records for the world's owner.
+    if (const ComponentAccess& tag = access_of(store_, type_info<Prefab>);
+        !store_.holds(tag, tag.records->find(prefab))) {
         fail(Errc::invalid_link, "cannot make an entity from ", prefab,
              ": it is not a prefab. Give it the tag varve::Prefab.");
     }

@@ -148,7 +148,7 @@ CommandBuffer* Recorder::try_buffer() const noexcept {
     return static_cast<CommandBuffer*>(buffer_.get());
 }
 
-GeneratedBatch::GeneratedBatch(Lookup& world) : recorder_(world) {}
+GeneratedBatch::GeneratedBatch(Lookup& world) : recorder_(state_to_write(world, "set a batch")) {}
 
 void GeneratedBatch::add(Entity entity, const Part& part) {
     recorder_.give(Op::set, entity, *part.type, part.source);

@@ -125,13 +125,13 @@ std::size_t destroy_batch(Lookup& lookup, std::span<const Entity> ids) {
 namespace varve {
 
 bool World::destroy(Entity entity) {
-    detail::WorldState& world = detail::state_of(*state_);
+    detail::WorldState& world = detail::state_to_write(*state_, "destroy an entity");
     const detail::Location home = world.entities.find(entity);
     if (!home) {
         return false;
     }
     detail::prefetch_row(world.row_at(home));
-    if (world.restricted()) [[unlikely]] {
+    if (world.busy()) [[unlikely]] {
         detail::check_not_changing(world, "destroy an entity");
         detail::check_destroy(world, entity, home);
     }

@@ -77,7 +77,7 @@ VARVE_INLINE Row construct_in(WorldState& world, Table& table, std::uint32_t col
 
 VARVE_INLINE void insert(WorldState& world, Entity entity, Location home, Component& component,
                          const Source& source, Reaction* reaction) {
-    if (world.restricted()) [[unlikely]] {
+    if (world.busy()) [[unlikely]] {
         check_not_changing(world, "add a component");
         check_add(world, entity, home, component);
     }
@@ -110,7 +110,7 @@ VARVE_NOINLINE void* try_gain(WorldState& world, const Component& component, Ent
     const Edge& edge = component.last_gain;
     Row to;
     // A table that is not plain may run constructors as it moves rows.
-    if (edge.source != from.page->table || !edge.target->plain || world.restricted() ||
+    if (edge.source != from.page->table || !edge.target->plain || world.busy() ||
         world.untidy != nullptr || !find_free_row(*edge.target, to)) [[unlikely]] {
         return nullptr;
     }
@@ -122,7 +122,7 @@ VARVE_NOINLINE void* try_gain(WorldState& world, const Component& component, Ent
 
 VARVE_NOINLINE void* try_append(WorldState& world, SparseSet& set, Entity entity) noexcept {
     Row row;
-    if (world.restricted() || !set.records.has_page(entity.index() / page_rows) ||
+    if (world.busy() || !set.records.has_page(entity.index() / page_rows) ||
         !find_free_row(set.table, row)) [[unlikely]] {
         return nullptr;
     }
@@ -184,7 +184,7 @@ VARVE_NOINLINE void put_guarded(WorldState& world, Entity entity, const TypeInfo
 
 VARVE_INLINE void take_off(WorldState& world, Entity entity, Component& component, Location at,
                            Reaction* reaction) {
-    if (world.restricted()) [[unlikely]] {
+    if (world.busy()) [[unlikely]] {
         check_not_changing(world, "remove a component");
         check_remove(world, entity, at, component);
     }
@@ -275,7 +275,7 @@ void* try_set(Lookup& lookup, const ComponentAccess& access, Entity entity) noex
 }
 
 void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& source, Put mode) {
-    WorldState& world = state_of(lookup);
+    WorldState& world = state_to_write(lookup, "write", type.name);
     if (world.guarded) [[unlikely]] {
         put_guarded(world, entity, type, source, mode);
         return;
@@ -323,7 +323,7 @@ bool remove(Lookup& lookup, Entity entity, const TypeInfo& type) {
     if (component.set == nullptr) {
         return world.holds(component, at) && remove_with_checks(world, entity, component, at);
     }
-    if (!component.plain || world.restricted()) [[unlikely]] {
+    if (!component.plain || world.busy()) [[unlikely]] {
         return remove_with_checks(world, entity, component, at);
     }
     component.set->records.edit(entity.index()).location = {};

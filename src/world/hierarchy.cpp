@@ -13,6 +13,7 @@ using detail::CommandBuffer;
 using detail::link_to;
 using detail::Op;
 using detail::state_of;
+using detail::state_to_write;
 using detail::WorldState;
 
 // No observer hears of these edits, and no user code runs.
@@ -50,7 +51,7 @@ void Hierarchy::attach(Entity child, Entity parent) {
 }
 
 void Hierarchy::attach_before(Entity child, Entity sibling) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "attach an entity");
     check_alive(world, "attach", child);
     check_alive(world, "attach a sibling before", sibling);
     if (is_prefab(world, parent(sibling))) {
@@ -68,7 +69,7 @@ bool Hierarchy::detach(Entity child) {
 }
 
 void Hierarchy::attach_batch(std::span<const Entity> children, Entity parent) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "attach an entity");
     check_alive(world, "attach a child to", parent);
     for (const Entity child : children) {
         check_alive(world, "attach", child);
@@ -89,7 +90,7 @@ void Hierarchy::attach_batch(std::span<const Entity> children, Entity parent) {
 }
 
 std::size_t Hierarchy::detach_batch(std::span<const Entity> children) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "detach an entity");
     std::size_t count = 0;
     edit_links(world, "detach an entity", [&](detail::LinkEditor& editor) {
         for (const Entity child : children) {
@@ -100,7 +101,7 @@ std::size_t Hierarchy::detach_batch(std::span<const Entity> children) {
 }
 
 void Hierarchy::reorder(Entity parent, std::span<const Entity> order) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "reorder children");
     check_alive(world, "reorder the children of", parent);
     for (const Entity child : order) {
         check_alive(world, "reorder", child);
@@ -110,14 +111,14 @@ void Hierarchy::reorder(Entity parent, std::span<const Entity> order) {
 }
 
 void Hierarchy::disable_subtree(Entity root) {
-    change_subtree(state_of(*world_), "disable the subtree of", root,
+    change_subtree(state_to_write(*world_, "disable a subtree"), "disable the subtree of", root,
                    [this](std::span<const Entity> subtree) {
                        detail::set_batch(*world_, subtree, detail::part_of(Disabled{}));
                    });
 }
 
 void Hierarchy::enable_subtree(Entity root) {
-    change_subtree(state_of(*world_), "enable the subtree of", root,
+    change_subtree(state_to_write(*world_, "enable a subtree"), "enable the subtree of", root,
                    [this](std::span<const Entity> subtree) {
                        detail::remove_batch(*world_, subtree, detail::type_info<Disabled>);
                    });
@@ -126,7 +127,7 @@ void Hierarchy::enable_subtree(Entity root) {
 Names::Names(detail::Lookup& world) noexcept : NamesView(state_of(world).links), world_(&world) {}
 
 void Names::set(Entity entity, std::string_view name) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "name an entity");
     check_alive(world, "name", entity);
     detail::check_name(entity, name);
     edit_links(world, "name an entity",
@@ -134,9 +135,10 @@ void Names::set(Entity entity, std::string_view name) {
 }
 
 bool Names::remove(Entity entity) {
+    WorldState& world = state_to_write(*world_, "remove a name");
     const bool named = !get(entity).empty();
     if (named) {
-        edit_links(state_of(*world_), "remove a name",
+        edit_links(world, "remove a name",
                    [&](detail::LinkEditor& editor) { editor.rename(entity, {}); });
     }
     return named;

@@ -14,7 +14,7 @@ MemoryUse all_used(const detail::Account& account) noexcept {
 } // namespace
 
 MemoryReport World::memory() const {
-    const detail::WorldState& world = detail::state_of(*state_);
+    const detail::WorldState& world = detail::state_to_read(*state_, "measure the world");
     const detail::Allocator& allocator = world.allocator;
     MemoryReport report{
         .entities = {world.index.live() * sizeof(detail::Record), allocator.entities.held()},

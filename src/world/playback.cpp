@@ -37,6 +37,7 @@ Playback::Playback(QueryHost& world) noexcept
       batch_values_(&world.allocator.scratch) {}
 
 std::size_t Playback::apply(CommandBuffer& buffer) {
+    world_.ownership.check_write("apply commands");
     buffer.check_idle();
     check_unguarded(world_, "apply commands");
     if (buffer.commands.empty()) {

@@ -10,6 +10,7 @@ namespace {
 
 using detail::Product;
 using detail::state_of;
+using detail::state_to_write;
 using detail::WorldState;
 
 void make(WorldState& world, Entity existing, std::span<const Entity> bases,
@@ -61,7 +62,7 @@ Entity Prefabs::variant(std::span<const Entity> bases) {
 }
 
 void Prefabs::inherit(Entity entity, Entity base) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "give an entity a base");
     detail::check_alive(world, "give a base to", entity);
     if (!detail::inherits_directly(world, entity, base)) {
         make(world, entity, {&base, 1}, {&entity, 1}, Product::instance);
@@ -69,7 +70,7 @@ void Prefabs::inherit(Entity entity, Entity base) {
 }
 
 void Prefabs::add_slot(Entity prefab, Entity part) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "add a slot");
     detail::check_alive(world, "add a slot to", prefab);
     detail::check_alive(world, "make a slot of", part);
     if (!world.owns(detail::type_info<Prefab>, prefab) || prefab == part ||

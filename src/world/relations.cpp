@@ -108,6 +108,7 @@ using detail::LinkEditor;
 using detail::Path;
 using detail::Relation;
 using detail::state_of;
+using detail::state_to_write;
 using detail::TypeInfo;
 using detail::WorldState;
 
@@ -116,7 +117,7 @@ Relations::Relations(detail::Lookup& world) noexcept
 
 void Relations::put(std::span<const Entity> sources, std::span<const Entity> targets,
                     const detail::Part& part, detail::Put mode) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "add a pair of", part.type->name);
     const TypeInfo& type = *part.type;
     detail::check_addable(type);
     detail::check_lengths(type, sources, targets);
@@ -144,7 +145,7 @@ void Relations::put(std::span<const Entity> sources, std::span<const Entity> tar
 
 std::size_t Relations::erase(const TypeInfo& type, std::span<const Entity> sources,
                              std::span<const Entity> targets) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "remove a pair of", type.name);
     detail::check_lengths(type, sources, targets);
     Relation* const relation = detail::find_relation(world, type);
     const auto number_of = [&](std::size_t index) {
@@ -176,7 +177,7 @@ std::size_t Relations::erase(const TypeInfo& type, std::span<const Entity> sourc
 }
 
 std::size_t Relations::erase(const TypeInfo& type, Entity end, Path path) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "remove the pairs of", type.name);
     Relation* const relation = detail::find_relation(world, type);
     return relation == nullptr ? 0 : detail::edit_pairs(world, [&](LinkEditor& editor) {
         return editor.unrelate_all(*relation, world.links.link_if_alive(end),
@@ -186,7 +187,7 @@ std::size_t Relations::erase(const TypeInfo& type, Entity end, Path path) {
 }
 
 std::size_t Relations::erase(const TypeInfo& type) {
-    WorldState& world = state_of(*world_);
+    WorldState& world = state_to_write(*world_, "remove the pairs of", type.name);
     Relation* const relation = detail::find_relation(world, type);
     return relation == nullptr ? 0 : detail::edit_pairs(world, [&](LinkEditor& editor) {
         return editor.unrelate_all(*relation);
@@ -253,7 +254,8 @@ void Relations::add_batch(std::span<const Entity> sources, ComponentId relation,
 
 void Relations::set_batch(std::span<const Entity> sources, std::span<const Entity> targets,
                           const ComponentColumn& column) {
-    put(sources, targets, detail::PartsById::part_for(state_of(*world_), column), detail::Put::set);
+    put(sources, targets, detail::PartsById::part_for(state_to_write(*world_, "add pairs"), column),
+        detail::Put::set);
 }
 
 std::size_t Relations::remove_batch(std::span<const Entity> sources, ComponentId relation,

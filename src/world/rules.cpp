@@ -17,6 +17,7 @@ const char* what_is_walked(const Component& component) noexcept {
 } // namespace
 
 void check_not_changing(const QueryHost& world, std::string_view verb) {
+    world.ownership.check_write(verb);
     if (world.changing()) {
         check_unguarded(world, verb);
         fail(Errc::reentered, "cannot ", verb,

@@ -11,7 +11,8 @@
 
 namespace varve::detail {
 
-// Throws if another change is in progress further up the stack.
+// Throws if the world's claim forbids a write, or another change is in progress further up the
+// stack.
 void check_not_changing(const QueryHost& world, std::string_view verb);
 
 // `verb` reads well before the entity, as "attach a child to" does.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include <varve/world.hpp>
 
@@ -49,8 +50,11 @@ struct WorldState : QueryHost {
 
     // Whether a structural change has more to check than its arguments.
     [[nodiscard]] VARVE_INLINE bool restricted() const noexcept {
-        return changing() || walkers.any();
+        return ownership.in_force() || busy();
     }
+
+    // The same for one that has checked the claim, or came by a type slot and so knows of none.
+    [[nodiscard]] VARVE_INLINE bool busy() const noexcept { return changing() || walkers.any(); }
 
     // Ends a structural change. Pages wait for a later one while anything iterates.
     VARVE_INLINE void settle() noexcept {
@@ -99,6 +103,33 @@ struct WorldState : QueryHost {
 
 inline WorldState& state_of(const Lookup& world) noexcept {
     return static_cast<WorldState&>(const_cast<Lookup&>(world));
+}
+
+// These two throw if the world's claim forbids it to this thread.
+VARVE_INLINE WorldState& state_to_read(const Lookup& world, std::string_view verb,
+                                       std::string_view object = {}) {
+    state_of(world).ownership.check_read(verb, object);
+    return state_of(world);
+}
+
+VARVE_INLINE WorldState& state_to_write(const Lookup& world, std::string_view verb,
+                                        std::string_view object = {}) {
+    state_of(world).ownership.check_write(verb, object);
+    return state_of(world);
+}
+
+// For a verb, which needs the claim as well. A command buffer has only the QueryHost, and so gets
+// the check of permit.hpp: any thread may record.
+VARVE_INLINE void check_unguarded(const WorldState& world, std::string_view verb,
+                                  std::string_view object = {}) {
+    world.ownership.check_write(verb, object);
+    check_unguarded(static_cast<const Store&>(world), verb, object);
+}
+
+// The same for a verb that only reads.
+inline void check_unguarded_read(const Store& world, std::string_view verb) {
+    world.ownership.check_read(verb);
+    check_unguarded(world, verb);
 }
 
 struct WorldAccess {

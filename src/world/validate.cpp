@@ -7,7 +7,7 @@
 namespace varve {
 
 Result<void> validate(const World& world) {
-    check_unguarded(detail::WorldAccess::state(world), "validate the world");
+    check_unguarded_read(detail::WorldAccess::state(world), "validate the world");
     const detail::WorldState& state = detail::WorldAccess::state(world);
     const Result<void> storage = detail::audit(state);
     return storage ? detail::audit_links(state) : storage;

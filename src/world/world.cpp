@@ -31,20 +31,21 @@ WorldState::~WorldState() {
 }
 
 ComponentId register_type(Lookup& world, const TypeInfo& type, const ComponentOptions* options) {
-    return state_of(world).registry.add(type, options).public_id;
+    return state_to_read(world, "register", type.name).registry.add(type, options).public_id;
 }
 
 ComponentId find_type(const Lookup& world, const TypeInfo& type) {
-    const Component* const component = state_of(world).registry.find(type);
+    const Component* const component =
+        state_to_read(world, "look up", type.name).registry.find(type);
     return component != nullptr ? component->public_id : ComponentId{};
 }
 
 const TypeInfo& type_of(const Lookup& world, ComponentId id) {
-    return state_of(world).registry.at(id).type;
+    return state_to_read(world, "use a component id").registry.at(id).type;
 }
 
 const TypeInfo& origin_of(const Lookup& world, ComponentId id) {
-    return *state_of(world).registry.at(id).origin;
+    return *state_to_read(world, "use a component id").registry.at(id).origin;
 }
 
 void set_resource(Lookup& world, const TypeInfo& type, const Source& source) {
@@ -80,6 +81,7 @@ void fail_missing_resource(const TypeInfo& type) {
 namespace varve {
 
 using detail::state_of;
+using detail::state_to_read;
 using detail::WorldState;
 
 World::World() : World(WorldOptions{}) {}
@@ -107,12 +109,14 @@ void World::close() noexcept {
         return;
     }
     WorldState& world = state_of(*state_);
-    if (world.restricted() || world.ticking) {
+    if (world.busy() || world.ticking) {
         detail::abort_with(
             Errc::iterating,
             "a world was destroyed during one of its own iterations, changes or ticks. "
             "End the loop, and destroy its iterators, first.");
     }
+    // Any thread may destroy a world, and its observers and destructors may then use it.
+    world.drop_claim();
     notify_world_end(world);
     detail::dispose_owner(&world);
     state_ = nullptr;
@@ -123,16 +127,18 @@ std::size_t World::size() const noexcept {
 }
 
 ComponentId World::component(const ComponentInfo& info) {
-    return state_of(*state_).registry.add(info).public_id;
+    return state_to_read(*state_, "register", info.name).registry.add(info).public_id;
 }
 
 ComponentId World::find_component(std::string_view name) const {
-    const detail::Component* const component = state_of(*state_).registry.find(name);
+    const detail::Component* const component =
+        state_to_read(*state_, "look up", name).registry.find(name);
     return component != nullptr ? component->public_id : ComponentId{};
 }
 
 ComponentInfo World::info(ComponentId id) const {
-    const detail::Component& component = state_of(*state_).registry.at(id);
+    const detail::Component& component =
+        state_to_read(*state_, "use a component id").registry.at(id);
     const detail::TypeInfo& type = component.type;
     ComponentInfo info{
         type.name,      type.size,           type.alignment,          component.storage,

@@ -13,6 +13,7 @@ using detail::Lookup;
 using detail::PartsById;
 using detail::Put;
 using detail::state_of;
+using detail::state_to_write;
 using detail::TypeInfo;
 
 class TermsById {
@@ -43,6 +44,10 @@ private:
     std::size_t size_ = 0;
 };
 
+VARVE_INLINE const detail::Component& component_of(const Lookup& world, ComponentId id) {
+    return detail::state_to_read(world, "use a component id").registry.at(id);
+}
+
 template <class Value>
 Value* required(Value* value, const Lookup* world, Entity entity, ComponentId id) {
     if (value == nullptr) {
@@ -60,17 +65,16 @@ Entity World::spawn(std::span<const ComponentValue> values) {
 }
 
 bool World::has(Entity entity, ComponentId id) const {
-    return static_cast<bool>(
-        state_of(*state_).owner_for(state_of(*state_).registry.at(id), entity));
+    return static_cast<bool>(state_of(*state_).owner_for(component_of(*state_, id), entity));
 }
 
 bool World::owns(Entity entity, ComponentId id) const {
-    const detail::Component& component = state_of(*state_).registry.at(id);
+    const detail::Component& component = component_of(*state_, id);
     return state_->holds(component, component.records->find(entity));
 }
 
 const void* World::try_get(Entity entity, ComponentId id) const {
-    const detail::Component& component = state_of(*state_).registry.at(id);
+    const detail::Component& component = component_of(*state_, id);
     check_access(state_of(*state_), component.type, detail::Realm::components, false);
     return state_->see(component, entity);
 }
@@ -80,7 +84,7 @@ const void* World::get(Entity entity, ComponentId id) const {
 }
 
 void* World::try_get_mut(Entity entity, ComponentId id) {
-    const detail::Component& component = state_of(*state_).registry.at(id);
+    const detail::Component& component = component_of(*state_, id);
     check_write(state_of(*state_), component.type, entity);
     return state_->write(component, entity);
 }
@@ -125,17 +129,18 @@ bool World::enabled(Entity entity, ComponentId id) const {
 }
 
 void World::spawn_batch(std::span<Entity> ids, std::span<const ComponentValue> values) {
-    detail::WorldState& world = state_of(*state_);
+    detail::WorldState& world = state_to_write(*state_, "spawn");
     detail::spawn_batch(world, ids, PartsById(world, world.allocator.scratch, values));
 }
 
 void World::spawn_columns(std::span<Entity> ids, std::span<const ComponentColumn> columns) {
-    detail::WorldState& world = state_of(*state_);
+    detail::WorldState& world = state_to_write(*state_, "spawn");
     detail::spawn_batch(world, ids, PartsById(world, world.allocator.scratch, columns));
 }
 
 void World::set_batch(std::span<const Entity> ids, const ComponentColumn& column) {
-    detail::set_batch(*state_, ids, PartsById::part_for(state_of(*state_), column));
+    detail::WorldState& world = state_to_write(*state_, "set a batch");
+    detail::set_batch(world, ids, PartsById::part_for(world, column));
 }
 
 std::size_t World::remove_batch(std::span<const Entity> ids, ComponentId id) {

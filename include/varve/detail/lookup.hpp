@@ -174,7 +174,11 @@ struct Lookup {
         if (slot.type == &type) [[likely]] {
             return *slot.component;
         }
-        return search_access(type);
+        const ComponentAccess* const found = search_access(type);
+        if (found == nullptr) [[unlikely]] {
+            fail_undeclared(type);
+        }
+        return *found;
     }
 
     // A store waits for every load on the way to its address, and some CPUs hold all later loads
@@ -316,10 +320,10 @@ struct Lookup {
                                               Entity entity) const;
 
     // Clang takes a pure function for one that cannot throw, so `search_read` gives this object's
-    // address where the running system may not read the type.
+    // address, and `search_access` null, where the running system or this thread may not read.
     [[noreturn]] VARVE_COLD void fail_undeclared(const TypeInfo& type) const;
 
-    [[nodiscard]] VARVE_COLD VARVE_PURE const ComponentAccess&
+    [[nodiscard]] VARVE_COLD VARVE_PURE const ComponentAccess*
     search_access(const TypeInfo& type) const;
     [[nodiscard]] VARVE_COLD VARVE_PURE const void* search_read(const TypeInfo& type,
                                                                 Entity entity) const;
