@@ -189,7 +189,10 @@ private:
 
     void apply() {
         const bool is_publishable = is_only_patches();
-        const std::uint64_t unseen_writes = state_.unseen_writes;
+        // Observers and destructors may make changes of their own, which no patch has.
+        const auto is_only_change = [this, time = state_.journal.now() + 1] {
+            return state_.journal.now() == time;
+        };
         Shared<Version> latest = std::exchange(state_.published, {});
         {
             const Editing editing(state_);
@@ -200,13 +203,14 @@ private:
         // With the transaction's own share gone, the version can often be changed in place.
         const std::size_t patch_count = latest ? latest->patch_count + view_.patches.size() : 0;
         draft_.stop_reading();
-        if (latest && is_publishable && unseen_writes == state_.unseen_writes &&
-            patch_count <= Version::most_patches) {
+        if (latest && is_publishable && is_only_change() && patch_count <= Version::most_patches) {
             if_memory_allows([&] {
                 for (const DraftPatch& patch : view_.patches) {
                     Version::publish(latest, patch);
                 }
-                state_.published = std::move(latest);
+                if (is_only_change()) {
+                    state_.published = std::move(latest);
+                }
             });
         }
     }

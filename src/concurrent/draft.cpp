@@ -37,10 +37,16 @@ void Draft::end() noexcept {
                 index.bury(entity);
             }
         }
-        holds_ids_ = false;
+        forget_ids();
     }
     stop_reading();
     view.clear();
+}
+
+void Draft::forget_ids() noexcept {
+    if (std::exchange(holds_ids_, false)) {
+        --state.world.id_holders;
+    }
 }
 
 void Draft::stop_reading() noexcept {

@@ -22,7 +22,6 @@ public:
     ~Draft();
 
     void dispose() noexcept override;
-    [[nodiscard]] bool pending() const noexcept override { return holds_ids_; }
 
     // Kills the ids that it still holds, and frees all else.
     void end() noexcept;
@@ -30,8 +29,8 @@ public:
     // Lets go of its version. Only `end` may follow.
     void stop_reading() noexcept;
 
-    // Once its entities are alive, or dead.
-    void forget_ids() noexcept { holds_ids_ = false; }
+    // Once its entities are alive, or dead. It needs the sole latch.
+    void forget_ids() noexcept;
 
     // Throws if a verb or a query of its own is running.
     void check_idle(std::string_view verb) const;
@@ -89,7 +88,7 @@ private:
     void spawn_many(std::span<Entity> ids, std::span<const Part> parts);
     [[nodiscard]] Vector<Entity> find_doomed(std::span<const Entity> ids) const;
 
-    bool holds_ids_ = false; // It changes under the sole latch.
+    bool holds_ids_ = false;
     bool is_changing_ = false;
 };
 

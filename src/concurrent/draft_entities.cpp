@@ -40,7 +40,9 @@ void Draft::hold_ids(std::span<Entity> ids) {
             }
         }
     }
-    holds_ids_ = true;
+    if (!std::exchange(holds_ids_, true)) {
+        ++state.world.id_holders;
+    }
 }
 
 Entity Draft::spawn(std::span<const Part> parts, const void* /*shape*/) {
@@ -195,6 +197,8 @@ std::size_t Draft::relink(std::span<const Entity> children, Entity parent) {
         if (parent && !view.alive(child)) {
             fail_not_alive("attach", child);
         }
+    }
+    for (const Entity child : children) {
         if (parent && is_in_subtree(view, link_to(child), target)) {
             fail(Errc::cycle, "cannot attach ", child, " to ", parent,
                  ": that would close a cycle. Detach the parent from under it first.");

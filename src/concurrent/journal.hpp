@@ -48,6 +48,7 @@ public:
     void note_unseen(const TypeInfo& type);
     void note_all_unseen() noexcept { all_unseen_ = any_unseen_ = now_; }
 
+    [[nodiscard]] std::uint64_t now() const noexcept { return now_; }
     [[nodiscard]] bool any_change_since(Start start) const noexcept { return now_ != start.time; }
     [[nodiscard]] bool wrote_since(Start start, Entity entity, const TypeInfo& type) const noexcept;
     [[nodiscard]] bool wrote_since(Start start, Entity entity) const noexcept;

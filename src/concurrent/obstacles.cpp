@@ -136,7 +136,10 @@ void Obstacles::destroy(std::span<const Entity> ids) {
     };
     for (const Entity entity : ids) {
         // An id that a buffer has yet to bring alive can already be given children.
-        doom(world_.index.has_died(entity) ? 0 : link_to(entity));
+        const Entity occupant = world_.links.occupant(link_to(entity));
+        if (occupant ? occupant == entity : !world_.index.has_died(entity)) {
+            doom(link_to(entity));
+        }
     }
     while (!queue.empty()) {
         const Link link = queue.back();

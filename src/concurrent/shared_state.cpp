@@ -122,7 +122,7 @@ void SharedState::lend(Participant& me) noexcept {
 }
 
 void SharedState::take_back() noexcept {
-    if (!WorldAccess::holds(whole, world) || world.restricted() || world.ticking) {
+    if (!WorldAccess::holds(whole, world) || world.busy() || world.ticking) {
         abort_with(Errc::iterating,
                    "an Exclusive ended during an iteration, change or tick of its world, or after "
                    "the World was moved from or assigned to. Keep it until those are over.");
@@ -135,7 +135,6 @@ void SharedState::take_back() noexcept {
 void SharedState::note_unseen_writes() noexcept {
     journal.advance();
     journal.note_all_unseen();
-    ++unseen_writes;
     published = {};
 }
 

@@ -134,7 +134,6 @@ public:
     Reclaimer reclaimer{versions, participants, allocator.bookkeeping};
     Journal journal{allocator.history};
     Shared<Version> published; // Null unless it is the world as it is now.
-    std::uint64_t unseen_writes = 0;
     bool may_pause = true;
     bool are_holds_linked = false;
     CommandBuffer* commit_buffer = nullptr; // Spare: a commit takes it for its duration.

@@ -41,6 +41,9 @@ void Waiter::wait() {
         ++state_.priority_wishes;
     }
     check_can_end();
+    if (state_.priority_wishes != 0) {
+        state_.wake(); // A holder that it waits for may be at a gate.
+    }
     while (std::ranges::any_of(wish.blockers, &Blocker::is_there)) {
         state_.sleep(me_);
     }
@@ -76,11 +79,14 @@ void Waiter::give_up_priority() noexcept {
 
 bool Gate::wait(const Hold& hold) noexcept {
     SharedState& state = session_.state;
-    const Participant* waiter = state.participants.first();
-    while (waiter != nullptr && !(waiter->wish.has_priority && waiter->wish.is_against(hold))) {
-        waiter = waiter->next;
+    const Participant* waiter = nullptr;
+    for (const Participant* one = state.participants.first(); one != nullptr; one = one->next) {
+        waiter = one->wish.has_priority && one->wish.is_against(hold) ? one : waiter;
+        is_open_ = is_open_ || std::ranges::any_of(one->wish.blockers, [this](const Blocker& its) {
+                       return its.holder == &session_.me && its.is_there();
+                   });
     }
-    if (waiter == nullptr || is_open_ || !session_.me.holds.empty()) {
+    if (waiter == nullptr || is_open_) {
         return false;
     }
     if (!deadline_) {

@@ -60,8 +60,8 @@ VARVE_INLINE void await(Session& session, const Purpose& purpose, Look look) {
 
 // Keeps a new hold back while it would be in the way of a waiter with priority.
 //
-// A thread that has holds already goes ahead, as the waiter may be waiting for it. So does one that
-// has waited as long as the waiter had, as the holds in the way may depend on it unseen.
+// A thread goes ahead if anyone is waiting for a hold that it has. So does one that has waited as
+// long as the waiter had, as the holds in the way may depend on it unseen.
 class Gate {
 public:
     explicit Gate(Session& session) noexcept : session_(session) {}

@@ -330,13 +330,13 @@ void restore(World& world, const Snapshot& snapshot) {
         detail::fail(Errc::reentered, "cannot restore a snapshot during a tick, which it would "
                                       "rewind under the systems. Do it between ticks.");
     }
-    bool pending = false;
+    bool pending = state.id_holders != 0;
     state.tethers.for_each(
         [&](const detail::Tethered& object) { pending = pending || object.pending(); });
     if (pending) {
         detail::fail(Errc::pending_commands,
-                     "cannot restore a snapshot: a varve::Commands has commands waiting, whose ids "
-                     "would lose their meaning. Apply or discard it first.");
+                     "cannot restore a snapshot: a varve::Commands or a transaction has changes "
+                     "waiting, whose ids would lose their meaning. Apply or discard them first.");
     }
     detail::Reaction reaction(state);
     state.agenda.expect_event(nullptr, {}, nullptr);

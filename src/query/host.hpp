@@ -22,6 +22,10 @@ struct QueryHost : LinkedStore {
     Walkers walkers{*this};
     const bool vectorise;
 
+    // A SharedWorld's transactions and buffers that hold ids. Its tethers would not do, as one is
+    // cut before its thread gets a turn to give the ids back.
+    std::size_t id_holders = 0;
+
     // Set while observers' commands wait for the outermost iteration to end.
     void (*after_iterations)(QueryHost& world) = nullptr;
     std::exception_ptr late_error; // What that threw where a destructor had called it.

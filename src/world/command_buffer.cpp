@@ -107,7 +107,14 @@ std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
         held.push_back(world.guarded ? id_source->take() : world.index.hold());
     }
     undo.dismiss();
+    count_as_holder(!held.empty());
     return std::span(held).subspan(start);
+}
+
+void CommandBuffer::count_as_holder(bool holds) noexcept {
+    if (sharing != nullptr && holds != std::exchange(is_counted_, holds)) [[unlikely]] {
+        holds ? ++world.id_holders : --world.id_holders;
+    }
 }
 
 void CommandBuffer::issue_ids(std::size_t first, std::span<Entity> ids) {
@@ -161,6 +168,7 @@ void CommandBuffer::finish() noexcept {
     if (!held_ids().empty()) {
         held_->ids.clear();
     }
+    count_as_holder(false);
 }
 
 void CommandBuffer::grow(std::size_t extra) {

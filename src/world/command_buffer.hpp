@@ -109,7 +109,7 @@ public:
 
     // The commands of a SharedWorld's buffer are its own thread's to look at.
     [[nodiscard]] bool pending() const noexcept override {
-        return sharing != nullptr ? !held_ids().empty() : !commands.empty();
+        return sharing == nullptr && !commands.empty();
     }
 
     [[nodiscard]] std::span<const Entity> held_ids() const noexcept override {
@@ -188,12 +188,14 @@ private:
     [[nodiscard]] const T* keep(std::span<const T> items);
 
     Vector<Entity>& own_ids();
+    void count_as_holder(bool holds) noexcept;
     void grow(std::size_t extra);
     void* stage_object(const TypeInfo& type, const Source& source, std::size_t index);
     void truncate(std::size_t size) noexcept;
     void unstage(const Command& command) noexcept;
 
     HeldIds* held_ = nullptr;
+    bool is_counted_ = false; // Among the world's `id_holders`.
 };
 
 } // namespace varve::detail

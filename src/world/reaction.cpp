@@ -255,10 +255,10 @@ void notify_world_end(WorldState& world) noexcept {
 
 Observer observe(Lookup& world, Trigger trigger, const TypeInfo* type, const Hook& hook,
                  const Entity* aim) {
+    prepare_for_observers(state_of(world));
     if (aim != nullptr && !world.entities.find(*aim)) {
         fail_dead("observe", type->name, *aim);
     }
-    prepare_for_observers(state_of(world));
     return state_of(world).observers.add(trigger, type, hook, aim != nullptr ? *aim : Entity{});
 }
 

@@ -53,9 +53,9 @@ Spawner::Spawner(QueryHost& world) noexcept
       group_ids_(&world.allocator.scratch) {}
 
 VARVE_INLINE Entity Spawner::try_claim(const void* shape, void** cells) noexcept {
-    const Recipe* const recipe = recipes_.find(key_of(shape));
-    if (recipe == nullptr || !recipe->quick || state_of(world_).restricted() ||
-        !world_.index.can_take_one()) [[unlikely]] {
+    const Recipe* const recipe =
+        state_of(world_).restricted() ? nullptr : recipes_.find(key_of(shape));
+    if (recipe == nullptr || !recipe->quick || !world_.index.can_take_one()) [[unlikely]] {
         return {};
     }
     Table& table = *recipe->table;
