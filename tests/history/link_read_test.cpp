@@ -54,6 +54,20 @@ TEST_P(SnapshotLinks, TermsOnRelationsMatchInTheWorldsOrder) {
               positioned<Without<Related<Likes>>>(world));
 }
 
+TEST_P(SnapshotLinks, FromParentGivesTheNearestAncestorsEnabledValue) {
+    const Ids chain = {world.spawn(Position{1}), world.spawn(Position{2}), world.spawn(),
+                       world.spawn(Position{4})};
+    for (std::size_t at = 1; at < chain.size(); ++at) {
+        world.hierarchy().attach(chain[at], chain[at - 1]);
+    }
+    world.disable<Position>(chain[1]);
+    std::vector<std::pair<float, float>> seen;
+    snapshot(world).each([&](const Position& own, FromParent<const Position> above) {
+        seen.emplace_back(own.x, above != nullptr ? above->x : 0);
+    });
+    EXPECT_EQ(seen, (std::vector<std::pair<float, float>>{{1, 0}, {4, 1}}));
+}
+
 TEST_P(SnapshotLinks, InstancesSeeWhatTheirPrefabShares) {
     world.component<Mesh>({.storage = GetParam(), .on_instantiate = OnInstantiate::share});
     const Entity base = world.spawn(Prefab{}, Mesh{1}, Position{});

@@ -41,6 +41,14 @@ int require_score(const varve::World& world, varve::Entity entity) {
     return world.get<Score>(entity).points;
 }
 
+int add_twice(varve::SharedWorld& shared, varve::Entity entity, int points) {
+    const auto score = [&] { return shared.read<Score>(entity).value_or(Score{}).points; };
+    shared.set(entity, Score{score() + points});
+    shared.transact([&](varve::Transaction& tx) { tx.get_mut<Score>(entity).points += points; })
+        .value();
+    return score();
+}
+
 void give_secret(varve::World& world, varve::Entity entity) {
     world.set(entity, Secret{1});
 }

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include <varve/varve.hpp>
+#include <varve/shared_world.hpp>
 
 #define PLUGIN_API [[gnu::visibility("default")]]
 
@@ -28,6 +28,9 @@ PLUGIN_API void record_bonus(varve::Commands& commands, varve::Entity entity);
 PLUGIN_API varve::Query<const Score> scores(varve::World& world);
 PLUGIN_API void set_high_score(varve::World& world, int points);
 PLUGIN_API int require_score(const varve::World& world, varve::Entity entity);
+
+// Adds to the score directly and then in a transaction, and reads it back.
+PLUGIN_API int add_twice(varve::SharedWorld& shared, varve::Entity entity, int points);
 
 // Uses a type of the library's own, `Secret` in an unnamed namespace.
 PLUGIN_API void give_secret(varve::World& world, varve::Entity entity);

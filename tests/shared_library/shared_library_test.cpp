@@ -34,6 +34,16 @@ TEST_P(SharedType, RegisteredHereIsTheSameComponentInTheLibrary) {
     EXPECT_EQ(world.get<Score>(there).points, 4);
 }
 
+TEST_F(SharedLibrary, WritesToASharedWorldFromBothSidesAreToOneComponent) {
+    SharedWorld shared;
+    const Entity entity = shared.spawn(Score{1});
+    Transaction earlier = shared.begin();
+    earlier.set(entity, Score{0});
+    EXPECT_EQ(add_twice(shared, entity, 10), 21);
+    EXPECT_EQ(shared.begin().get<Score>(entity).points, 21);
+    EXPECT_EQ(earlier.commit().error().code, Errc::conflict);
+}
+
 TEST_F(SharedLibrary, CommandsFromBothSidesFoldTogether) {
     const Entity entity = world.spawn();
     Commands commands(world);
