@@ -139,6 +139,7 @@ TEST_P(Stress, AReadIsNeverTornOrAnotherEntitys) {
                 ASSERT_TRUE(shared.alive(entity) && shared.has<Wide>(entity));
                 ASSERT_TRUE(is_whole(shared.read<Wide>(entity), entity));
             }
+            std::this_thread::yield(); // On few cores, the writers would hardly run.
         } while (writers != 0);
     });
 }
