@@ -1,7 +1,6 @@
 // A world that many threads change at once, directly or in transactions.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <memory_resource>
 #include <optional>
@@ -101,16 +100,7 @@ public:
         if constexpr (detail::is_tag<T>) {
             return has<T>(entity) ? std::optional<T>(std::in_place) : std::nullopt;
         } else if constexpr (detail::is_plain<T>) {
-            struct Bytes {
-                alignas(T) unsigned char bytes[sizeof(T)];
-            };
-            if (Bytes copy; state_->try_copy<sizeof(T)>(type, entity, &copy)) [[likely]] {
-                return std::bit_cast<T>(copy);
-            }
-            if (Bytes copy; state_->search(detail::reader_cache, entity, &type, &copy)) {
-                return std::bit_cast<T>(copy);
-            }
-            return std::nullopt;
+            return state_->read<T>(entity);
         } else {
             static_assert(copyable<T>, "this component cannot be copied: use pin");
             std::optional<T> copy;

@@ -112,8 +112,9 @@ public:
 
     /// Makes all of its changes or none, and ends it either way. Observers then run.
     ///
-    /// Fails with `Errc::conflict` if a component or link that it wrote, or an entity that it wrote
-    /// or destroyed, was changed since `begin`. It waits, and can throw, as a direct change does.
+    /// Fails with `Errc::conflict` if, since `begin`, a component or link that it wrote was changed
+    /// or destroyed, or an entity that it destroyed was changed in any way. It waits, and can
+    /// throw, as a direct change does.
     Result<void> commit();
 
     /// Does nothing if it has ended.

@@ -55,6 +55,7 @@ public:
     }
 
     Result<void> run() {
+        prefetch();
         if (state_.owner != nullptr) {
             state_.note_unseen_writes();
         }
@@ -67,6 +68,21 @@ public:
     }
 
 private:
+    // The cache misses of a small commit would otherwise come one after another.
+    void prefetch() const noexcept {
+        const auto patches =
+            std::span(view_.patches).first(std::min<std::size_t>(view_.patches.size(), 8));
+        for (const DraftPatch& patch : patches) {
+            world_.entities.prefetch(patch.entity);
+            world_.playback.prefetch(patch.entity);
+        }
+        for (const DraftPatch& patch : patches) {
+            for (const Edit& edit : patch.edits) {
+                VARVE_PREFETCH(world_.read(*world_.slot_for(*edit.type).component, patch.entity));
+            }
+        }
+    }
+
     template <class Visit>
     void for_each_edit(Visit visit) const {
         for (const DraftPatch& patch : view_.patches) {
@@ -252,8 +268,7 @@ private:
 
 Result<void> commit_draft(Draft& draft) {
     draft.check_idle("commit");
-    // An observer may destroy or reassign the Transaction.
-    const Tether held(draft);
+    std::optional<Tether> held; // An observer may destroy or reassign the Transaction.
     const OnExit end([&draft] { draft.end(); });
     draft.is_active = false;
     const DraftView& view = draft.view;
@@ -265,6 +280,9 @@ Result<void> commit_draft(Draft& draft) {
     if (session.me.depth > 1) {
         fail(Errc::reentered, "cannot commit a transaction from a constructor or a destructor. Do "
                               "it afterwards.");
+    }
+    if (draft.state.world.dispatch.recording != nullptr) {
+        held.emplace(draft);
     }
     Result<void> done = Commit(session, draft).run();
     if (session.me.owes_commands) [[unlikely]] {

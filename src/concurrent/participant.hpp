@@ -89,7 +89,7 @@ struct Participant {
     // As error messages give it.
     [[nodiscard]] std::string label() const;
 
-    alignas(cache_line) Announcement announcement{0};
+    alignas(cache_line) Announcement announcement{Reading::no};
 
     alignas(cache_line) std::atomic<bool> shares_latch{false};
     Participant* next = nullptr;

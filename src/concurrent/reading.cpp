@@ -43,8 +43,8 @@ VARVE_INLINE void copy_racy(void* to, const std::byte* from, std::size_t size) n
 
 // A table's columns and a page's segments never change, so they need no check once reached.
 VARVE_RACES_ON_PURPOSE Answer glance_at(const Lookup& world, const Glance& glance, Entity entity,
-                                        const TypeInfo* type, void* to,
-                                        const ComponentAccess*& component) noexcept {
+                                        const TypeInfo* type, void* to) noexcept {
+    const ComponentAccess* component = nullptr;
     if (type != nullptr) {
         if (const Answer known = glance_at_type(world, glance, *type, component);
             known != Answer::yes) {
@@ -52,9 +52,14 @@ VARVE_RACES_ON_PURPOSE Answer glance_at(const Lookup& world, const Glance& glanc
         }
     }
     const PageEntry* const entries = racy(world.page_entries);
-    Location at;
-    if (!glance.find(type != nullptr ? *component->records : world.entities, entity, at) ||
-        !glance.holds()) {
+    const RecordView& view = type != nullptr ? *component->records : world.entities;
+    Record* const* const pages = racy(view.pages);
+    const std::uint32_t page_count = racy(view.page_count);
+    if (!glance.holds()) {
+        return Answer::disturbed;
+    }
+    const Location at = find_racy(pages, page_count, entity);
+    if (!glance.holds()) {
         return Answer::disturbed;
     }
     if (type == nullptr) {
@@ -79,20 +84,9 @@ VARVE_RACES_ON_PURPOSE Answer glance_at(const Lookup& world, const Glance& glanc
     return glance.holds() ? Answer::yes : Answer::disturbed;
 }
 
-void remember(SharedLookup& lookup, const TypeInfo& type,
-              const ComponentAccess& component) noexcept {
-    SharedLookup::KnownType& known = lookup.known_types[type.hash % SharedLookup::known_type_count];
-    const ComponentAccess* none = nullptr;
-    if (!component.boxed && component.has_bit < Signature::exact_ids &&
-        known.component.load(std::memory_order_relaxed) == nullptr &&
-        known.component.compare_exchange_strong(none, &component)) {
-        known.type.store(&type, std::memory_order_release);
-    }
-}
-
 } // namespace
 
-bool SharedLookup::search(ReaderCache& cache, Entity entity, const TypeInfo* type, void* to) {
+bool SharedLookup::search(Entity entity, const TypeInfo* type, void* to, ReaderCache& cache) {
     SharedState& state = shared_state_of(*this);
     Participant& me = state.this_thread();
     const bool must_fence = state.reclaimer.readers_must_fence();
@@ -102,18 +96,15 @@ bool SharedLookup::search(ReaderCache& cache, Entity entity, const TypeInfo* typ
     // Inside a change of its own, a thread could try for ever.
     Answer answer = me.depth == 0 ? Answer::disturbed : Answer::needs_latch;
     for (Backoff backoff; answer == Answer::disturbed && backoff.is_spinning();) {
-        const ComponentAccess* component = nullptr;
-        {
-            const Glance glance(stripe_of(entity), me.announcement);
-            if (must_fence) {
-                fence(std::memory_order_seq_cst);
-            }
-            answer = glance_at(*lookup, glance, entity, type, to, component);
+        Glance::announce(me.announcement);
+        if (must_fence) {
+            fence(std::memory_order_seq_cst);
+        }
+        if (const Glance glance(stripe_of(entity), me.announcement, {}); glance.is_open()) {
+            answer = glance_at(state.world, glance, entity, type, to);
         }
         if (answer == Answer::disturbed) {
             backoff.wait();
-        } else if (component != nullptr) {
-            remember(*this, *type, *component);
         }
     }
     if (answer <= Answer::yes) {

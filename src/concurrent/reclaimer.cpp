@@ -1,6 +1,6 @@
 #include "concurrent/reclaimer.hpp"
 
-#include <algorithm>
+#include <span>
 
 #include "base/platform.hpp"
 #include "concurrent/latch.hpp"
@@ -27,41 +27,46 @@ void Reclaimer::watch(Allocator& allocator) noexcept {
 void Reclaimer::stop_watching(Allocator& allocator) noexcept {
     stripes_.touch_all();
     wait_for_readers();
-    for (const Retired& retired : retired_) {
-        retired.allocation.release();
-    }
-    retired_.clear();
+    release_first(retired_.size());
     set_keeper(allocator, nullptr);
 }
 
 std::size_t Reclaimer::collect() noexcept {
-    if (!std::exchange(is_fenced_, true)) {
-        fence_readers();
-    }
-    const std::uint64_t oldest = oldest_reader();
     std::size_t bytes = 0;
-    auto retired = retired_.begin();
-    for (; retired != retired_.end() && retired->version < oldest; ++retired) {
-        bytes += retired->allocation.size;
-        retired->allocation.release();
+    while (!retired_.empty() && !has_noticed_reader()) {
+        bytes += release_first(fenced_);
+        if (!retired_.empty()) {
+            fence_readers();
+            notice_readers();
+            fenced_ = retired_.size();
+        }
     }
-    retired_.erase(retired_.begin(), retired);
+    return bytes;
+}
+
+std::size_t Reclaimer::release_first(std::size_t count) noexcept {
+    std::size_t bytes = 0;
+    for (const Allocation& allocation : std::span(retired_).first(count)) {
+        bytes += allocation.size;
+        allocation.release();
+    }
+    retired_.erase(retired_.begin(), retired_.begin() + static_cast<std::ptrdiff_t>(count));
+    fenced_ = 0;
     return bytes;
 }
 
 void Reclaimer::before_allocation() noexcept {
     if (in_session) {
-        stripes_.touch_all();
+        stripes_.expect_new_layout();
     }
 }
 
 void Reclaimer::retire(const Allocation& allocation) noexcept {
     if (in_session) {
-        stripes_.touch_all();
+        stripes_.expect_new_layout();
         const std::size_t count = retired_.size();
-        if_memory_allows([&] { retired_.push_back({allocation, stripes_.clock()}); });
+        if_memory_allows([&] { retired_.push_back(allocation); });
         if (retired_.size() != count) {
-            is_fenced_ = false;
             return;
         }
         wait_for_readers();
@@ -69,7 +74,7 @@ void Reclaimer::retire(const Allocation& allocation) noexcept {
     allocation.release();
 }
 
-// After this, a reader's announcement is visible, or else its first check will fail.
+// After this, a reader's announcement is visible, or else that reader sees all earlier writes.
 void Reclaimer::fence_readers() const noexcept {
     fence(std::memory_order_seq_cst);
     const Participant* const first = participants_.first();
@@ -78,22 +83,27 @@ void Reclaimer::fence_readers() const noexcept {
     }
 }
 
-std::uint64_t Reclaimer::oldest_reader() const noexcept {
-    std::uint64_t oldest = ~std::uint64_t{0};
-    for (const Participant* one = participants_.first(); one != nullptr; one = one->next) {
-        const std::uint64_t version = one->announcement.load(std::memory_order_acquire);
-        oldest = version != 0 ? std::min(oldest, version) : oldest;
+void Reclaimer::notice_readers() const noexcept {
+    for (Participant* one = participants_.first(); one != nullptr; one = one->next) {
+        Reading reading = Reading::yes;
+        one->announcement.compare_exchange_strong(reading, Reading::noticed);
     }
-    return oldest;
 }
 
-// With every stripe touched, a reader that is once seen outside a read cannot get into another.
+bool Reclaimer::has_noticed_reader() const noexcept {
+    const Participant* one = participants_.first();
+    while (one != nullptr && one->announcement.load() != Reading::noticed) {
+        one = one->next;
+    }
+    return one != nullptr;
+}
+
+// With every stripe touched, a read that starts later gets nowhere.
 void Reclaimer::wait_for_readers() const noexcept {
     fence_readers();
-    for (const Participant* one = participants_.first(); one != nullptr; one = one->next) {
-        for (Backoff backoff; one->announcement.load(std::memory_order_acquire) != 0;) {
-            backoff.wait();
-        }
+    notice_readers();
+    for (Backoff backoff; has_noticed_reader();) {
+        backoff.wait();
     }
 }
 

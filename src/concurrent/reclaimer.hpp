@@ -28,7 +28,8 @@ public:
     // `watch`, memory is freed at once.
     void stop_watching(Allocator& allocator) noexcept;
 
-    // Frees what it can without waiting, and returns how many bytes that was.
+    // Frees what it can without waiting, and returns how many bytes that was. The stripes are
+    // steady.
     std::size_t collect() noexcept;
 
     void before_allocation() noexcept override;
@@ -38,21 +39,18 @@ public:
     bool in_session = false;
 
 private:
-    struct Retired {
-        Allocation allocation;
-        std::uint64_t version = 0; // A reader with a later one cannot reach it.
-    };
-
     static void set_keeper(Allocator& allocator, Keeper* keeper) noexcept;
 
     void fence_readers() const noexcept;
-    [[nodiscard]] std::uint64_t oldest_reader() const noexcept;
+    void notice_readers() const noexcept;
+    [[nodiscard]] bool has_noticed_reader() const noexcept;
+    std::size_t release_first(std::size_t count) noexcept;
     void wait_for_readers() const noexcept;
 
     Stripes& stripes_;
     const Participants& participants_;
-    Vector<Retired> retired_; // Oldest first.
-    bool is_fenced_ = true;   // Readers have been fenced since the last was retired.
+    Vector<Allocation> retired_; // Oldest first.
+    std::size_t fenced_ = 0;     // Only the readers that were noticed can reach this many of them.
     const bool readers_must_fence_;
 };
 

@@ -19,7 +19,6 @@ SharedState::SharedState(const SharedWorldOptions& options, bool tracks)
       world(WorldAccess::state(whole)),
       maintains_on_query(options.maintain_on_query) {
     serial = next_serial();
-    lookup = &world;
     tracks_access = tracks;
     world.sharing = this;
     reclaimer.watch(world.allocator);
@@ -129,6 +128,7 @@ void SharedState::take_back() noexcept {
     }
     note_unseen_writes();
     reclaimer.watch(world.allocator);
+    versions.expect_new_layout();
     owner = nullptr;
 }
 

@@ -130,7 +130,7 @@ public:
     Participant* sole = nullptr;       // The one that has the latch.
     std::uint32_t priority_wishes = 0; // How many waiters new holds must give way to.
     Vector<std::uint64_t> written_claims{&allocator.bookkeeping}; // The hashes of their types.
-    Stripes versions{*this};
+    Stripes versions{*this, world};
     Reclaimer reclaimer{versions, participants, allocator.bookkeeping};
     Journal journal{allocator.history};
     Shared<Version> published; // Null unless it is the world as it is now.

@@ -49,7 +49,7 @@ detail::Editor& SharedWorld::editor() const noexcept {
 }
 
 bool SharedWorld::has(Entity entity, ComponentId id) const {
-    return state_->search(detail::reader_cache, entity, &editor().origin_of(id), nullptr);
+    return state_->search(entity, &editor().origin_of(id), nullptr);
 }
 
 std::size_t SharedWorld::size() const {

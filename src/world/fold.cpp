@@ -43,7 +43,7 @@ void Fold::link(std::span<Command> commands) {
         if (index + lookahead < commands.size()) {
             const Entity ahead = commands[index + lookahead].entity;
             store_.entities.prefetch(ahead);
-            VARVE_PREFETCH(outcome_of_slot_.data() + (ahead.index() < slots ? ahead.index() : 0));
+            prefetch(ahead);
         }
         Command& command = commands[index];
         const Entity entity = command.entity;

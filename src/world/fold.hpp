@@ -56,6 +56,11 @@ public:
     // Whether an entity that a command names is alive after the buffer.
     [[nodiscard]] bool survives(Entity entity) const noexcept;
 
+    VARVE_INLINE void prefetch(Entity entity) const noexcept {
+        const std::size_t slot = entity.index();
+        VARVE_PREFETCH(outcome_of_slot_.data() + (slot < outcome_of_slot_.size() ? slot : 0));
+    }
+
     void release() noexcept;
 
 private:

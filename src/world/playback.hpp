@@ -20,6 +20,9 @@ public:
     // Returns the number of skipped commands.
     std::size_t apply(CommandBuffer& buffer);
 
+    // For an entity that the next buffer will name.
+    void prefetch(Entity entity) const noexcept { fold_.prefetch(entity); }
+
     void release() noexcept;
 
 private:
