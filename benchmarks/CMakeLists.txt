@@ -61,6 +61,7 @@ add_driver(varve_extra native varve::core)
 add_driver(varve_history native varve::core)
 add_driver(varve_links native varve::core)
 add_driver(varve_loops O2 varve::core)
+add_driver(varve_shared native varve::core)
 add_driver(varve_systems native varve::core)
 target_sources(varve_bench_varve_systems PRIVATE harness/allocations.cpp)
 add_hello(varve "${PROJECT_SOURCE_DIR}/include")
@@ -69,7 +70,8 @@ add_driver(sprites native varve::core)
 
 # One build of each source that uses Varve, for CI.
 add_custom_target(varve_drivers)
-foreach(name varve varve_extra varve_history varve_links varve_loops-O2 varve_systems sprites)
+foreach(name varve varve_extra varve_history varve_links varve_loops-O2 varve_shared
+        varve_systems sprites)
     add_dependencies(varve_drivers varve_bench_${name})
 endforeach()
 

@@ -36,6 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--build", type=Path, required=True, metavar="DIR", help="the CMake build directory")
     add("--area", default="core", help="the area of targets.tsv to run (default: core)")
     add("--rounds", type=int, default=3, metavar="N", help="keep the best of N (default: 3)")
+    add("--threads", type=int, default=2, metavar="N", help="threads of readers_* (default: 2)")
     add("--list", action="store_true", help="print the selected rows and stop")
     add("--save", type=Path, metavar="FILE", help="also write every figure to FILE, as TSV")
     add(
@@ -62,6 +63,8 @@ def make_parser() -> argparse.ArgumentParser:
 def check_arguments(args: argparse.Namespace) -> None:
     if args.rounds < 1:
         raise UsageError("--rounds must be at least 1")
+    if args.threads < 2:
+        raise UsageError("--threads must be at least 2")
     if args.sprites and (args.rows or args.list or args.peer or args.peer_hello):
         raise UsageError("--sprites takes no rows, --list or peers")
     if args.plot and not args.sprites:
@@ -108,6 +111,7 @@ def select_targets(area: str, patterns: list[str]) -> list[compare.Target]:
 
 
 def run_jobs(jobs: list[Job], args: argparse.Namespace) -> Figures:
+    os.environ["BENCH_THREADS"] = str(args.threads)
     figures = measure(jobs, args.rounds)
     for problem in figures.problems():
         print(f"error: {problem}", file=sys.stderr)

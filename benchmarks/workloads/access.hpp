@@ -28,19 +28,19 @@ Result get() {
     return {ns / Count, total};
 }
 
-template <class W>
+template <class W, std::uint32_t Count = million, int Samples = 4>
 Result has() {
     W world;
-    const auto all = populate(world, million);
-    auto half = sample(million / 2, million, 3);
+    const auto all = populate(world, Count);
+    auto half = sample(Count / 2, Count, 3);
     std::sort(half.begin(), half.end());
     for (const auto i : half) {
         world.ignite(all[i], burning_of(i));
     }
 
-    const auto ids = pick_shuffled(all, million);
+    const auto ids = pick_shuffled(all, Count);
     std::uint64_t total = 0;
-    const double ns = best_ns(4, [&] {
+    const double ns = best_ns(Samples, [&] {
         clobber(world);
         std::uint64_t sum = 0;
         for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -48,7 +48,7 @@ Result has() {
         }
         total += sum;
     });
-    return {ns / million, total};
+    return {ns / Count, total};
 }
 
 // Needs observe_positions(total), which installs an on-set observer that adds
