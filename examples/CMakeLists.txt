@@ -4,14 +4,18 @@ varve_link_optional(varve-traffic PNG PNG::PNG)
 
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
+varve_add_program(varve-streaming SOURCE_DIR streaming LINK varve::core)
+varve_add_program(varve-market SOURCE_DIR market LINK varve::core)
 
 if(NOT VARVE_BUILD_TESTS OR VARVE_TEST_SUITES)
     return()
 endif()
 enable_testing()
 
-# It fails if its peers disagree, which makes it a test.
-add_test(NAME examples.rollback COMMAND varve-rollback)
+# Each checks its own result, which makes it a test.
+foreach(example rollback streaming market)
+    add_test(NAME examples.${example} COMMAND varve-${example})
+endforeach()
 
 add_test(NAME examples.traffic
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
