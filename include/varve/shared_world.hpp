@@ -178,12 +178,15 @@ public:
     Transaction begin();
 
     /// Runs `work(Transaction&)` in a new transaction and commits it, again after each conflict.
-    /// Gives the last conflict if the attempts run out. `work` may roll back, which is a success.
+    /// Gives the last conflict if the attempts run out. `work` must not commit. It may roll back,
+    /// which is a success.
     template <class F>
     Result<void> transact(F work, unsigned attempts = 1000) {
         for (unsigned attempt = 1;; ++attempt) {
             Transaction transaction = begin();
+            transaction.is_lent_ = true;
             work(transaction);
+            transaction.is_lent_ = false;
             Result<void> done = transaction.active() ? transaction.commit() : Result<void>();
             if (done || attempt >= attempts) {
                 return done;

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include <varve/detail/callback.hpp>
 #include <varve/detail/editor.hpp>
 #include <varve/detail/loop.hpp>
 #include <varve/detail/tether.hpp>
+#include <varve/handle.hpp>
 #include <varve/hierarchy.hpp>
 #include <varve/result.hpp>
 
@@ -55,6 +57,14 @@ public:
 
     [[nodiscard]] bool alive(Entity entity) const;
     [[nodiscard]] std::size_t size() const;
+
+    [[nodiscard]] BasicHandle<Transaction> operator[](Entity entity) noexcept {
+        return {*this, entity};
+    }
+
+    /// Those that it owns. Empty for a dead entity. It waits as a spawn does if one of them is of a
+    /// type that the world first used lately.
+    [[nodiscard]] std::vector<ComponentValue> components(Entity entity) const;
 
     template <class T>
     [[nodiscard]] bool has(Entity entity) const {
@@ -114,7 +124,7 @@ public:
     ///
     /// Fails with `Errc::conflict` if, since `begin`, a component or link that it wrote was changed
     /// or destroyed, or an entity that it destroyed was changed in any way. It waits, and can
-    /// throw, as a direct change does.
+    /// throw, as a direct change does. If an observer throws, the changes have been made.
     Result<void> commit();
 
     /// Does nothing if it has ended.
@@ -158,6 +168,7 @@ private:
     [[nodiscard]] detail::Editor& editor() const;
 
     detail::Tether draft_;
+    bool is_lent_ = false; // To the work of `transact`.
 };
 
 } // namespace varve

@@ -30,8 +30,12 @@
 
 namespace varve {
 
-class Handle;
 class Tracer;
+class World;
+
+template <class Host>
+class BasicHandle;
+using Handle = BasicHandle<World>;
 
 namespace detail {
 struct WorldAccess;

@@ -161,16 +161,45 @@ private:
             buffer_.push_link(parent ? Op::attach : Op::detach, child, parent);
         }
         record_edits(false);
+        for_each_edit([this](Entity entity, const Edit& edit) {
+            if (is_prefab_tag(*edit.type) && edit.presence == Presence::absent) {
+                record_untagged(entity);
+            }
+        });
     }
 
-    // Whether its patches are all that it changes.
-    [[nodiscard]] bool is_only_patches() const noexcept {
+    // A link or a tag above it may have given `Prefab` back to it, and to what came under it since.
+    void record_untagged(Entity root) {
+        Vector<Link> open(1, link_to(root), view_.scratch());
+        while (!open.empty()) {
+            const Link link = open.back();
+            open.pop_back();
+            buffer_.reserve(1);
+            buffer_.push(Op::remove, view_.occupant(link), &type_info<Prefab>, nullptr);
+            for_each_child(view_, link, [&](Link child) {
+                const Entity entity = view_.occupant(child);
+                const DraftPatch* const patch = view_.patch_at(entity.index());
+                if (!draft_.owns(entity, type_info<Prefab>) &&
+                    !world_.owns(type_info<Prefab>, entity) &&
+                    (patch == nullptr || find_edit(patch->edits, type_info<Prefab>) == nullptr)) {
+                    open.push_back(child);
+                }
+            });
+        }
+    }
+
+    // Whether its patches are all that it changes. Values that are not mere bytes must go into a
+    // snapshot, as `Conflicts` can tell only there that they are unchanged.
+    [[nodiscard]] bool can_publish() const noexcept {
+        bool is_bytes = true;
+        for_each_edit(
+            [&](Entity, const Edit& edit) { is_bytes = is_bytes && is_mere_bytes(*edit.type); });
         const auto touches_links = [this](const DraftPatch& patch) {
             return (patch.is_destroyed && world_.links.involve(link_to(patch.entity))) ||
                    std::ranges::any_of(patch.edits,
                                        [](const Edit& edit) { return is_prefab_tag(*edit.type); });
         };
-        return view_.batches.empty() && view_.relinks.empty() &&
+        return is_bytes && view_.batches.empty() && view_.relinks.empty() &&
                !(world_.links.in_use() && std::ranges::any_of(view_.patches, touches_links));
     }
 
@@ -204,7 +233,7 @@ private:
     }
 
     void apply() {
-        const bool is_publishable = is_only_patches();
+        const bool is_publishable = can_publish();
         // Observers and destructors may make changes of their own, which no patch has.
         const auto is_only_change = [this, time = state_.journal.now() + 1] {
             return state_.journal.now() == time;

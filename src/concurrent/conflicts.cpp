@@ -109,6 +109,7 @@ void Conflicts::check_links() {
         if (patch.is_destroyed) {
             check_parent(patch.entity);
             check_dependants(tree, patch.entity);
+            check_cascades(patch.entity);
         }
     }
 }
@@ -137,6 +138,22 @@ void Conflicts::check_dependants(const TreeDraft& tree, Entity doomed) {
         if (policy == OnTargetDestroyed::cascade || policy == OnTargetDestroyed::refuse) {
             relation->for_each(link_to(doomed), target_side, check);
         }
+    }
+}
+
+// A source that the transaction took with its target must still have that target.
+void Conflicts::check_cascades(Entity doomed) {
+    const Link target = link_to(doomed);
+    for (const RelationImage& before : view_.base_links().relations) {
+        if (before.options.on_target_destroyed != OnTargetDestroyed::cascade) {
+            continue;
+        }
+        const PairSource* const now = world_.links.pairs(before.id);
+        before.for_each(target, target_side, [&](Link source) {
+            if (now == nullptr || now->find(source, target) == 0) {
+                report(doomed, "a source", "removed");
+            }
+        });
     }
 }
 

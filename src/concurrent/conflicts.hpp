@@ -27,6 +27,7 @@ private:
     void check_links();
     void check_parent(Entity child);
     void check_dependants(const TreeDraft& tree, Entity doomed);
+    void check_cascades(Entity doomed);
     void report(Entity entity, std::string_view what, std::string_view how);
     [[nodiscard]] bool is_own(Entity entity) const noexcept;
 

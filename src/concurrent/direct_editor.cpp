@@ -15,6 +15,14 @@ VARVE_INLINE bool has_slot(const WorldState& world, const TypeInfo& type) noexce
     return world.slot_for(type).type == &type;
 }
 
+// Whether a `put` counts as a write. One that is going to be refused does not.
+bool is_write(const WorldState& world, Entity entity, const TypeInfo& type, Put mode) {
+    if (!world.owns(type, entity)) {
+        return mode != Put::assign;
+    }
+    return mode != Put::add || !enabled(world, entity, type);
+}
+
 // Null if the spawn takes more than copying bytes into a row that is ready.
 VARVE_INLINE Entity try_spawn_bytes(WorldState& world, std::span<const Part> parts,
                                     const void* shape) noexcept {
@@ -143,9 +151,7 @@ void DirectEditor::put(Entity entity, const TypeInfo& type, const Source& source
     const auto look = [&](Obstacles& obstacles) { obstacles.put(entity, type, mode); };
     change(state_, {mode == Put::add ? "add" : "set", &type, entity}, look, [&] {
         track_write(type);
-        if (state_.journal.has_readers() &&
-            (mode != Put::add || !detail::enabled(world, entity, type) ||
-             !world.owns(type, entity))) [[unlikely]] {
+        if (state_.journal.has_readers() && is_write(world, entity, type, mode)) [[unlikely]] {
             state_.journal.note(entity, type);
             if (is_prefab_tag(type)) {
                 state_.journal.note_unseen(type);
@@ -168,7 +174,8 @@ void DirectEditor::set_batch(std::span<const Entity> ids, const Part& part) {
     };
     change(state_, {"set a batch of", &type}, look, [&] {
         track_write(type);
-        if (state_.journal.has_readers()) {
+        const auto is_alive = [this](Entity entity) { return state_.whole.alive(entity); };
+        if (state_.journal.has_readers() && std::ranges::all_of(ids, is_alive)) {
             check_length(part, ids.size());
             for (const Entity entity : ids) {
                 state_.journal.note(entity, type);
@@ -247,6 +254,13 @@ const TypeInfo& DirectEditor::origin_of(ComponentId id) {
     return detail::origin_of(state_.world, id);
 }
 
+ComponentId DirectEditor::register_type(const TypeInfo& type, const ComponentOptions* options) {
+    const Session session(state_, LatchMode::sole);
+    const Editing editing(state_);
+    state_.versions.touch_all();
+    return detail::register_type(state_.world, type, options);
+}
+
 void DirectEditor::attach_batch(std::span<const Entity> children, Entity parent) {
     const auto look = [&](Obstacles& obstacles) {
         for (const Entity child : children) {
@@ -305,8 +319,11 @@ void DirectEditor::note_commands(const CommandBuffer& buffer) {
             continue;
         }
         if (command.op >= Op::set && command.op <= Op::supply_disabled) {
-            track_write(*command.type);
-            journal.note(entity, *command.type);
+            if (is_write(state_.world, entity, *command.type,
+                         command.op == Op::set ? Put::set : Put::add)) {
+                track_write(*command.type);
+                journal.note(entity, *command.type);
+            }
         } else if (command.op >= Op::remove && command.op <= Op::disable) {
             note_owned({&entity, 1}, *command.type);
         } else if (command.op >= Op::attach && command.op <= Op::detach) {

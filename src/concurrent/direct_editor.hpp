@@ -35,6 +35,7 @@ public:
 
     void attach_batch(std::span<const Entity> children, Entity parent);
     std::size_t detach_batch(std::span<const Entity> children);
+    ComponentId register_type(const TypeInfo& type, const ComponentOptions* options);
     std::size_t apply(CommandBuffer& buffer);
 
 private:

@@ -46,6 +46,8 @@ void Draft::end() noexcept {
 void Draft::forget_ids() noexcept {
     if (std::exchange(holds_ids_, false)) {
         --state.world.id_holders;
+        unhold(passed_);
+        release_memory(passed_);
     }
 }
 
@@ -272,6 +274,30 @@ bool Draft::owns(Entity entity, const TypeInfo& type) {
 
 bool Draft::enabled(Entity entity, const TypeInfo& type) {
     return presence_of(view.see(entity, type, view.version->index_of(type))) == Presence::enabled;
+}
+
+// A type that is new to the world is registered here, as it needs an id.
+std::vector<ComponentValue> Draft::components(Entity entity) {
+    std::vector<ComponentValue> values;
+    const Layout& layout = *view.version->image().layout;
+    for (std::uint32_t index = 0; index < layout.types.size(); ++index) {
+        const ComponentId id = layout.types[index].id;
+        if (const Found found = view.find(entity, *view.version->origin_of(id), index)) {
+            values.push_back({id, found.value});
+        }
+    }
+    view.for_each_written_type(entity, [&](const TypeInfo& type) {
+        const Found found = view.find(entity, type, Layout::none);
+        const auto is_listed = [&](ComponentId id) {
+            return std::ranges::count(values, id, &ComponentValue::id) != 0;
+        };
+        if (found && view.version->index_of(type) == Layout::none) {
+            if (const ComponentId id = state.editor.register_type(type, nullptr); !is_listed(id)) {
+                values.push_back({id, found.value});
+            }
+        }
+    });
+    return values;
 }
 
 const TypeInfo& Draft::origin_of(ComponentId id) {

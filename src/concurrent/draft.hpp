@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include <varve/detail/editor.hpp>
 
@@ -54,6 +55,8 @@ public:
     [[nodiscard]] const void* read(Entity entity, const TypeInfo& type, const char* verb) const;
     [[nodiscard]] void* write(Entity entity, const TypeInfo& type, const char* verb);
 
+    [[nodiscard]] std::vector<ComponentValue> components(Entity entity);
+
     // With a null parent it detaches. Returns how many links it changed.
     std::size_t relink(std::span<const Entity> children, Entity parent);
 
@@ -84,10 +87,12 @@ private:
     bool try_set_staged(std::span<const Entity> ids, const Part& part);
 
     void hold_ids(std::span<Entity> ids);
+    void unhold(std::span<const Entity> ids) noexcept;
     void spawn_few(std::span<Entity> ids, std::span<const Part> parts);
     void spawn_many(std::span<Entity> ids, std::span<const Part> parts);
     [[nodiscard]] Vector<Entity> find_doomed(std::span<const Entity> ids) const;
 
+    Vector<Entity> passed_{view.scratch()}; // Held, but not for a spawn.
     bool holds_ids_ = false;
     bool is_changing_ = false;
 };

@@ -6,42 +6,41 @@
 
 namespace varve::detail {
 
-// One reservation, unless others have freed slots whose entities this transaction still sees.
+// One reservation, unless others have freed slots whose entities this transaction still sees. It
+// keeps those from then on, so that its next spawn need not pass them again.
 void Draft::hold_ids(std::span<Entity> ids) {
     const Session session(state, LatchMode::sole);
     EntityIndex& index = state.world.index;
     check_unguarded(state.world, "spawn in a transaction");
-    const auto is_seen = [this](Entity entity) {
-        return entity.generation() != 1 && view.version->occupant(entity.index());
-    };
-    Vector<Entity> passed(view.scratch());
     std::span<Entity> held;
-    const OnExit give_back([&] {
-        std::ranges::for_each(passed, [&index](Entity entity) { index.unhold(entity); });
-        for (const Entity entity : held.size() != ids.size() ? held : held.first(0)) {
-            index.unhold(entity);
-        }
-    });
-    for (std::span<Entity> rest = ids; !rest.empty(); rest = ids.subspan(held.size())) {
+    OnExit give_back([&] { unhold(held); });
+    while (held.size() != ids.size()) {
+        const std::span<Entity> rest = ids.subspan(held.size());
         index.reserve(rest.size());
-        if (!state.journal.any_change_since(start) || index.free_slots().size() == 0) {
-            index.hold(rest);
-            held = ids;
-            break;
-        }
-        make_room(passed, passed.size() + std::min(rest.size(), index.free_slots().size()));
+        const std::size_t doubtful = state.journal.any_change_since(start)
+                                         ? std::min(rest.size(), index.free_slots().size())
+                                         : 0;
+        make_room(passed_, passed_.size() + doubtful);
         index.hold(rest);
-        for (const Entity entity : rest) {
-            if (is_seen(entity)) {
-                passed.push_back(entity);
+        if (!std::exchange(holds_ids_, true)) {
+            ++state.world.id_holders;
+        }
+        auto kept = rest.begin();
+        for (const Entity entity : rest.first(doubtful)) {
+            if (view.version->occupant(entity.index())) {
+                passed_.push_back(entity);
             } else {
-                ids[held.size()] = entity;
-                held = ids.first(held.size() + 1);
+                *kept++ = entity;
             }
         }
+        held = {ids.begin(), std::shift_left(kept, rest.end(), rest.first(doubtful).end() - kept)};
     }
-    if (!std::exchange(holds_ids_, true)) {
-        ++state.world.id_holders;
+    give_back.dismiss();
+}
+
+void Draft::unhold(std::span<const Entity> ids) noexcept {
+    for (const Entity entity : ids) {
+        state.world.index.unhold(entity);
     }
 }
 
@@ -94,9 +93,10 @@ void Draft::spawn_many(std::span<Entity> ids, std::span<const Part> parts) {
     StagedBatch& batch = made.emplace_back(state.world.allocator.commands, ids.size());
     batch.fill(view.version->archive, parts);
     batch.ids.resize(ids.size());
+    view.reserve_batch();
     hold_ids(batch.ids);
     std::ranges::copy(batch.ids, ids.begin());
-    view.batches.splice(view.batches.end(), made);
+    view.add_batch(made);
 }
 
 // The list is its own work queue.

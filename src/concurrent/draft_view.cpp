@@ -14,6 +14,7 @@ void DraftView::clear() noexcept {
     release_memory(patches);
     memory.release();
     batches.clear();
+    release_memory(by_slot_);
     release_memory(relinks);
     tree.clear();
     by_link_.release();
@@ -37,9 +38,10 @@ const DraftPatch* DraftView::patch_at(std::uint32_t slot) const noexcept {
 }
 
 DraftView::StagedRow DraftView::staged(std::uint32_t slot) const noexcept {
-    for (const StagedBatch& batch : batches) {
-        if (const std::optional<std::size_t> row = batch.row_of(slot)) {
-            return {const_cast<StagedBatch*>(&batch), *row};
+    auto entry = std::ranges::upper_bound(by_slot_, slot, {}, &BatchEntry::first);
+    while (entry != by_slot_.begin() && (--entry)->reach >= slot) {
+        if (const std::optional<std::size_t> row = entry->batch->row_of(slot)) {
+            return {entry->batch, *row};
         }
     }
     return {};
@@ -116,6 +118,21 @@ DraftPatch& DraftView::add_patch(DraftPatch patch) noexcept {
         by_link_.insert(link_to(patches[index].entity), narrow(index));
     }
     return patches.back();
+}
+
+void DraftView::reserve_batch() {
+    make_room(by_slot_, by_slot_.size() + 1);
+}
+
+void DraftView::add_batch(std::pmr::list<StagedBatch>& made) noexcept {
+    StagedBatch& batch = made.front();
+    batches.splice(batches.end(), made);
+    const std::uint32_t first = batch.ids.front().index();
+    auto entry = by_slot_.insert(std::ranges::upper_bound(by_slot_, first, {}, &BatchEntry::first),
+                                 {first, batch.ids.back().index(), &batch});
+    for (entry += entry == by_slot_.begin() ? 1 : 0; entry != by_slot_.end(); ++entry) {
+        entry->reach = std::max(entry->reach, entry[-1].reach);
+    }
 }
 
 const LinkImage& DraftView::base_links() const noexcept {

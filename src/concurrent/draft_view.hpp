@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <list>
@@ -58,6 +59,23 @@ public:
     void reserve_patches(std::size_t extra);
     DraftPatch& add_patch(DraftPatch patch) noexcept;
 
+    // The same for a batch, which is alone in its list.
+    void reserve_batch();
+    void add_batch(std::pmr::list<StagedBatch>& made) noexcept;
+
+    // Calls `visit(const TypeInfo&)` for each type in the slot's patches and batch.
+    template <class Visit>
+    void for_each_written_type(Entity entity, Visit visit) const {
+        const auto visit_edit = [&](const Edit& edit) { visit(*edit.type); };
+        std::ranges::for_each(version->edits_at(entity.index()), visit_edit);
+        if (const DraftPatch* const patch = patch_at(entity.index())) {
+            std::ranges::for_each(patch->edits, visit_edit);
+        }
+        if (const StagedRow at = staged(entity.index())) {
+            at.batch->for_each_type(visit);
+        }
+    }
+
     [[nodiscard]] Entity occupant(Link link) const noexcept override;
     [[nodiscard]] const TreeNode& node(Link link) const noexcept override;
     [[nodiscard]] std::uint64_t tree_version() const noexcept override { return tree.version; }
@@ -73,6 +91,13 @@ public:
     [[nodiscard]] const LinkImage& base_links() const noexcept;
 
 private:
+    // Batches are listed by their first slots. Their ranges seldom overlap.
+    struct BatchEntry {
+        std::uint32_t first = 0;
+        std::uint32_t reach = 0; // The highest slot of this batch and those before it.
+        StagedBatch* batch = nullptr;
+    };
+
     // Up to this many patches are searched one by one.
     static constexpr std::size_t few_patches = 8;
 
@@ -90,6 +115,7 @@ public:
 
 private:
     FlatMap<std::uint32_t> by_link_{account_};
+    Vector<BatchEntry> by_slot_{&account_};
 };
 
 } // namespace varve::detail

@@ -77,6 +77,14 @@ void settle_commands(Session& session) {
     }
     apply_ready_commands(session.state);
     session.me.owes_commands = world.after_iterations != nullptr;
+    if (session.me.late_error) {
+        std::rethrow_exception(std::exchange(session.me.late_error, nullptr));
+    }
+}
+
+void keep_for_later(Participant& me, std::exception_ptr error) noexcept {
+    me.late_error = std::move(error);
+    me.owes_commands = true;
 }
 
 void check_overlap(const SharedState& state, const Participant& me, TypeUse use) {

@@ -49,6 +49,9 @@ void apply_ready_commands(SharedState& state);
 // Applies those that this thread caused. It waits for other threads, unless it has holds itself.
 void settle_commands(Session& session);
 
+// The thread's next change throws what `settle_commands` or `apply_ready_commands` did.
+void keep_for_later(Participant& me, std::exception_ptr error) noexcept;
+
 // Waits until `look(Obstacles&)` finds none, and then returns what `work()` does.
 template <class Look, class Work>
 VARVE_INLINE std::size_t change(SharedState& state, const Purpose& purpose, Look look, Work work) {

@@ -40,6 +40,7 @@ void end_holds(Participant& holder, std::uint64_t number, bool needs_sole_latch)
         }
     }
     holder.holds.erase(kept, holder.holds.end());
+    holder.has_holds.store(!holder.holds.empty(), std::memory_order_release);
     state.wake();
 }
 
@@ -121,6 +122,7 @@ Ticket take_claims(Session& session, std::span<const TypeUse> uses, bool writes)
         make_room(state.written_claims, state.written_claims.size() + uses.size());
     }
     ++me.last_number;
+    me.has_holds.store(true, std::memory_order_relaxed);
     for (const TypeUse use : uses) {
         me.holds.push_back({.kind = Hold::Kind::claim, .use = use, .number = me.last_number});
         if (use.writes) {
@@ -156,6 +158,7 @@ void prepare_hold(Session& session, const Hold& hold) {
 Ticket take_hold(Participant& me, Hold hold) noexcept {
     hold.number = ++me.last_number;
     me.holds.push_back(hold);
+    me.has_holds.store(true, std::memory_order_relaxed);
     return {me, hold.number, ends_in_sole_mode(hold)};
 }
 
@@ -167,7 +170,7 @@ void Ticket::release() noexcept {
         std::exception_ptr error;
         catch_first(error, [&session] { settle_commands(session); });
         if (error && std::uncaught_exceptions() == 0) {
-            state.world.late_error = std::move(error);
+            keep_for_later(me, std::move(error));
         }
     }
 }
@@ -265,10 +268,12 @@ Ticket take_exclusive(SharedState& state, std::string_view verb, std::string_vie
     }
     make_room(me.holds, me.holds.size() + 1);
     // Those who waited for the last owner go first, or one that comes straight back starves them.
-    while (state.owner == nullptr && state.behind_owner != 0) {
+    const std::uint64_t turn = state.turns_given++;
+    while (state.owner != nullptr || state.behind_owner != 0 || state.turns_taken != turn) {
         state.sleep(me);
     }
-    state.wait_out_owner(me);
+    ++state.turns_taken;
+    state.wake();
     await(session, {verb}, [](Obstacles& obstacles) { obstacles.all_holds(); });
     state.lend(me);
     return take_hold(me, {.kind = Hold::Kind::exclusive});

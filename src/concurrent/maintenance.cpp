@@ -35,11 +35,10 @@ MaintenanceReport maintain(SharedState& state) noexcept {
     if (state.owner != nullptr) {
         return {.work_left = true};
     }
-    WorldState& world = state.world;
     std::exception_ptr error;
     catch_first(error, [&state] { apply_ready_commands(state); });
     if (error) {
-        world.late_error = std::move(error);
+        keep_for_later(*me, std::move(error));
     }
     MaintenanceReport report;
     report.tables_compacted = compact(state, [](const Table&) { return true; });

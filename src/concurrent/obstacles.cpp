@@ -11,6 +11,7 @@ Obstacles::Obstacles(WorldState& world, const Participants& participants, Wish& 
       participants_(participants),
       wish_(wish),
       doomed_(world.allocator.scratch),
+      new_links_(&world.allocator.scratch),
       follows_links_(world.links.in_use()) {
     wish.blockers.clear();
     wish.tables.clear();
@@ -134,18 +135,21 @@ void Obstacles::destroy(std::span<const Entity> ids) {
             queue.push_back(link);
         }
     };
-    for (const Entity entity : ids) {
-        // An id that a buffer has yet to bring alive can already be given children.
+    // An id that a buffer has yet to bring alive can already be given children.
+    const auto doom_entity = [&](Entity entity) {
         const Entity occupant = world_.links.occupant(link_to(entity));
         if (occupant ? occupant == entity : !world_.index.has_died(entity)) {
             doom(link_to(entity));
         }
-    }
+    };
+    std::ranges::for_each(ids, doom_entity);
     while (!queue.empty()) {
         const Link link = queue.back();
         queue.pop_back();
         destroy_one(world_.links.occupant(link));
         for_each_child(world_.links.tree, link, doom);
+        std::ranges::for_each(std::ranges::equal_range(new_links_, link, {}, &NewLink::target),
+                              doom_entity, &NewLink::source);
         for (const Relation* relation : world_.links.relations()) {
             if (relation->options.on_target_destroyed == OnTargetDestroyed::cascade) {
                 relation->for_each(link, target_side, doom);
@@ -161,7 +165,9 @@ void Obstacles::attach(Entity child, Entity parent) {
 }
 
 void Obstacles::commands(const CommandBuffer& buffer) {
-    follows_links_ = follows_links_ || buffer.has_links;
+    if (buffer.has_links) {
+        list_new_links(buffer);
+    }
     for (const Command& command : buffer.commands) {
         const Entity entity = command.entity;
         if (command.op == Op::destroy) {
@@ -181,16 +187,9 @@ void Obstacles::commands(const CommandBuffer& buffer) {
             subtree(entity);
         }
     }
-    if (buffer.has_links) {
-        follow_new_links(buffer);
-    }
 }
 
-// What a buffer links to the doomed may go with them.
-void Obstacles::follow_new_links(const CommandBuffer& buffer) {
-    const auto is_doomed = [this](Entity entity) {
-        return entity && doomed_.find(link_to(entity)) != nullptr;
-    };
+void Obstacles::list_new_links(const CommandBuffer& buffer) {
     const auto cascades = [this](const Command& command) {
         if (command.op >= Op::add_pair && command.op <= Op::set_pair) {
             const PairSource* const pairs = world_.links.pairs(*command.type);
@@ -199,15 +198,13 @@ void Obstacles::follow_new_links(const CommandBuffer& buffer) {
         }
         return command.op >= Op::attach && command.op <= Op::attach_before;
     };
-    for (bool grew = !doomed_.empty(); std::exchange(grew, false);) {
-        for (const Command& command : buffer.commands) {
-            if (cascades(command) && is_doomed(link_arguments(command).other) &&
-                !is_doomed(command.entity)) {
-                destroy({&command.entity, 1});
-                grew = grew || is_doomed(command.entity);
-            }
+    for (const Command& command : buffer.commands) {
+        if (cascades(command)) {
+            new_links_.push_back({link_to(link_arguments(command).other), command.entity});
         }
     }
+    std::ranges::sort(new_links_, {}, &NewLink::target);
+    follows_links_ = true;
 }
 
 void Obstacles::writers(const TypeInfo* type) {

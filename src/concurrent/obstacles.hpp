@@ -36,6 +36,12 @@ public:
     void all_holds();
 
 private:
+    // One that a buffer is going to make, and by which the source would go with the target.
+    struct NewLink {
+        Link target = 0;
+        Entity source;
+    };
+
     template <class Accept>
     bool add_holds(Accept accept);
     template <class Pins>
@@ -46,12 +52,13 @@ private:
     void value(const Component& component, Location at);
     void subtree(Entity root);
     void destroy_one(Entity entity);
-    void follow_new_links(const CommandBuffer& buffer);
+    void list_new_links(const CommandBuffer& buffer);
 
     WorldState& world_;
     const Participants& participants_;
     Wish& wish_;
-    FlatMap<bool> doomed_; // By link. Only kept if links are in use.
+    FlatMap<bool> doomed_;      // By link. Only kept if links are in use.
+    Vector<NewLink> new_links_; // By target.
     bool follows_links_;
 };
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <string>
 #include <thread>
@@ -80,6 +81,14 @@ struct Wish {
     std::chrono::steady_clock::time_point since;
 };
 
+// Tells apart threads that have had one id. Each binary that links Varve statically counts its own.
+struct ThreadMark {
+    static ThreadMark of_this_thread() noexcept;
+
+    const void* binary = nullptr;
+    std::uint64_t number = 0;
+};
+
 // Its own thread changes it under the latch in either mode, and others look only in sole mode. The
 // wish is the exception: it changes in sole mode, and all may look.
 struct Participant {
@@ -95,18 +104,22 @@ struct Participant {
     Participant* next = nullptr;
     const std::thread::id id = std::this_thread::get_id();
     Vector<Hold> holds;
+    std::atomic<bool> has_holds{false}; // The same, for the next thread with this id.
 
     alignas(cache_line) SharedState& world;
+    ThreadMark mark = ThreadMark::of_this_thread();
     std::uint32_t depth = 0; // Of its sessions.
     bool is_sole = false;
-    bool owes_commands = false; // It has triggered observers, whose commands may still wait.
+    bool owes_commands = false;    // It has triggered observers, whose commands may still wait.
+    std::exception_ptr late_error; // What those threw where it could not be passed on.
     std::uint64_t last_number = 0;
     Vector<Walker*> idle_walkers;
     Wish wish;
     std::pmr::string name;
 };
 
-// A list that only grows. A thread that gets the id of one that has ended takes its place.
+// A list that only grows. A thread that gets the id of one that has ended takes its place, unless
+// that one has left holds behind.
 class Participants {
 public:
     Participants(SharedState& state, Account& account) noexcept

@@ -156,13 +156,18 @@ std::uint64_t SharedState::pause(Guest guest) noexcept {
     Word touched = versions.touched();
     if (guest == Guest::observers) {
         note_unseen_writes();
-        sole->owes_commands = true;
         touched = all_bits;
     }
     if (may_pause && world.phase == Phase::building) {
         versions.steady();
     }
     return touched;
+}
+
+void SharedState::note_observer_commands() noexcept {
+    if (owner == nullptr && reclaimer.in_session) {
+        sole->owes_commands = true;
+    }
 }
 
 // A constructor may have taken the id that was next.

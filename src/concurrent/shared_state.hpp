@@ -110,6 +110,7 @@ public:
     void leave() noexcept override;
     [[nodiscard]] std::uint64_t pause(Guest guest) noexcept override;
     void resume(std::uint64_t paused) noexcept override;
+    void note_observer_commands() noexcept override;
     std::size_t apply(CommandBuffer& buffer) override;
 
     Allocator allocator; // For what is not the World's.
@@ -133,7 +134,9 @@ public:
     Stripes versions{*this, world};
     Reclaimer reclaimer{versions, participants, allocator.bookkeeping};
     Journal journal{allocator.history};
-    Shared<Version> published; // Null unless it is the world as it is now.
+    Shared<Version> published;     // Null unless it is the world as it is now.
+    std::uint64_t turns_given = 0; // Those who ask for an Exclusive queue by these two.
+    std::uint64_t turns_taken = 0;
     bool may_pause = true;
     bool are_holds_linked = false;
     CommandBuffer* commit_buffer = nullptr; // Spare: a commit takes it for its duration.

@@ -59,10 +59,7 @@ std::size_t SharedWorld::size() const {
 
 ComponentId SharedWorld::register_type(const detail::TypeInfo& type,
                                        const ComponentOptions* options) {
-    const Session session(shared_state_of(*state_), LatchMode::sole);
-    const detail::Editing editing(session.state);
-    session.state.versions.touch_all();
-    return detail::register_type(session.state.world, type, options);
+    return shared_state_of(*state_).editor.register_type(type, options);
 }
 
 ComponentId SharedWorld::component(const ComponentInfo& info) {

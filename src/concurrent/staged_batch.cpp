@@ -33,7 +33,11 @@ void StagedBatch::fill(Archive& archive, std::span<const Part> parts) {
                             Vector<Chunk>(chunks, &account_),
                             Vector<Word>(part.disabled ? rows_ / 64 + 1 : 0, all_bits, &account_)});
         StagedColumn& column = columns_.back();
-        if (part.source.step == 0 || part.type->size == 0) {
+        // A default constructor may give each row a value of its own.
+        const bool is_uniform =
+            part.source.step == 0 &&
+            (part.source.data != nullptr || part.type->lifecycle.construct == nullptr);
+        if (is_uniform || part.type->size == 0) {
             column.common = Value::make(archive, *part.type, part.source);
             continue;
         }

@@ -29,6 +29,13 @@ public:
     [[nodiscard]] std::optional<std::size_t> row_of(std::uint32_t slot) const noexcept;
     [[nodiscard]] Found find(std::size_t row, const TypeInfo& type) const;
 
+    template <class Visit>
+    void for_each_type(Visit visit) const {
+        for (const StagedColumn& column : columns_) {
+            visit(*column.type);
+        }
+    }
+
     // Overwrites and enables a run of rows. False, with nothing done, unless the batch has the
     // component and its values are mere bytes.
     bool try_write(std::size_t first, std::size_t count, const Part& part);

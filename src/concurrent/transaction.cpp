@@ -44,6 +44,10 @@ std::size_t Transaction::size() const {
     return draft().view.live;
 }
 
+std::vector<ComponentValue> Transaction::components(Entity entity) const {
+    return draft().components(entity);
+}
+
 const void* Transaction::read(Entity entity, const detail::TypeInfo& type, const char* verb) const {
     return draft().read(entity, type, verb);
 }
@@ -86,6 +90,10 @@ HierarchyView Transaction::hierarchy() const {
 }
 
 Result<void> Transaction::commit() {
+    if (is_lent_) {
+        detail::fail(Errc::reentered, "cannot commit a transaction inside transact, which has to "
+                                      "see a conflict to try again. Return, and it is committed.");
+    }
     return detail::commit_draft(draft());
 }
 

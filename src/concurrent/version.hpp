@@ -45,6 +45,11 @@ public:
         return leaf_at(entity.index()) != nullptr;
     }
 
+    [[nodiscard]] std::span<const Edit> edits_at(std::uint32_t slot) const noexcept {
+        const Leaf* const leaf = leaf_at(slot);
+        return leaf != nullptr ? leaf->patch.edits : std::span<Edit>();
+    }
+
     // Calls `visit(Entity)` for each live entity that has a patch.
     template <class Visit>
     void for_each_patched(Visit visit) const {

@@ -12,6 +12,8 @@ class [[nodiscard]] Calling {
 public:
     explicit Calling(WorldState& world, Phase phase) noexcept
         : dispatch_(world.dispatch),
+          sharing_(world.sharing),
+          recorded_(recorded()),
           phase_(world.phase, phase),
           paused_(world.sharing, Sharing::Guest::observers) {
         ++dispatch_.depth;
@@ -23,10 +25,20 @@ public:
         if (--dispatch_.depth == 0) {
             dispatch_.runaway = false;
         }
+        if (recorded() != recorded_) [[unlikely]] {
+            sharing_->note_observer_commands();
+        }
     }
 
 private:
+    // Only a shared world needs to know who recorded commands.
+    [[nodiscard]] std::size_t recorded() const noexcept {
+        return sharing_ != nullptr ? WorldAccess::size(*dispatch_.recording) : 0;
+    }
+
     Dispatch& dispatch_;
+    Sharing* sharing_;
+    std::size_t recorded_;
     Scoped<Phase> phase_;
     Paused paused_;
 };

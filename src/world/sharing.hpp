@@ -21,6 +21,9 @@ public:
     [[nodiscard]] virtual std::uint64_t pause(Guest guest) noexcept = 0;
     virtual void resume(std::uint64_t paused) noexcept = 0;
 
+    // The observers that this thread has run have recorded commands.
+    virtual void note_observer_commands() noexcept = 0;
+
     // Returns the number of skipped commands.
     virtual std::size_t apply(CommandBuffer& buffer) = 0;
 

@@ -161,5 +161,41 @@ TEST_F(LinkConflicts, ADestructionAndANewChildOfItsVictimConflictInEitherOrder) 
     EXPECT_EQ(shared.size(), 0U);
 }
 
+TEST_F(LinkConflicts, ACascadeConflictsIfItsSourceHasFoundAnotherTarget) {
+    Ids ids(3);
+    shared.spawn_batch(ids);
+    shared.exclusive()->relations().define<Likes>(
+        {.exclusive = true, .on_target_destroyed = OnTargetDestroyed::cascade});
+    shared.exclusive()->relations().add<Likes>(ids[0], ids[1]);
+    Transaction destroyer = shared.begin();
+    EXPECT_EQ(destroyer.destroy_batch({&ids[1], 1}), 2U);
+    shared.exclusive()->relations().add<Likes>(ids[0], ids[2]);
+    EXPECT_TRUE(conflicts(destroyer));
+    EXPECT_EQ(shared.size(), 3U);
+}
+
+TEST_P(Conflicts, DoNotComeFromCallsThatChangedNothing) {
+    const Entity entity = shared.spawn(Health{1});
+    Transaction tx = shared.begin();
+    tx.set(entity, Health{2});
+    tx.set(entity, Mass{2});
+    EXPECT_ERROR(Errc::missing_component, shared.assign(entity, Mass{3}));
+    EXPECT_ERROR(Errc::dead_entity, shared.set_batch(Ids{entity, Entity()}, Health{3}));
+    shared.add<Health>(entity);
+    Commands commands(shared);
+    commands.add<Health>(entity);
+    commands.apply();
+    EXPECT_TRUE(commits(tx));
+}
+
+TEST_P(Conflicts, DoNotComeFromAnEarlierCommitOfAValueThatCannotBeCompared) {
+    const Entity entity = shared.spawn(Name{"first"});
+    shared.transact([&](Transaction& tx) { tx.set(entity, Name{"second"}); }).value();
+    Transaction tx = shared.begin();
+    tx.set(entity, Name{"third"});
+    shared.exclusive()->spawn(Mass{});
+    EXPECT_TRUE(commits(tx));
+}
+
 } // namespace
 } // namespace varve::test

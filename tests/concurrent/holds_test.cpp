@@ -244,6 +244,66 @@ TEST_F(Holds, AnObserversCommandsTakeEffectOnlyOnceTheHoldEnds) {
     EXPECT_FALSE(shared.alive(victim));
 }
 
+TEST_F(Holds, AnAppendDoesNotWaitForTheCommandsOfAnotherThreadsObserver) {
+    const Entity victim = shared.spawn(Position{});
+    const Observer killer = shared.exclusive()->on_add<Enemy>(
+        [&](Entity, Commands& commands) { commands.destroy(victim); });
+    const Observer idler = shared.exclusive()->on_add<Frozen>([](Entity) {});
+    const StoppedTask holder([&] {
+        shared.each([&](const Position&) {
+            shared.spawn(Enemy{});
+            stop_here();
+        });
+    });
+    shared.spawn(Frozen{});
+    EXPECT_TRUE(shared.alive(victim));
+}
+
+TEST_F(Holds, AnObserverThatThrowsAsAPinEndsDoesSoOnItsOwnThread) {
+    const Entity victim = shared.spawn(Position{});
+    const Observer killer = shared.exclusive()->on_add<Enemy>(
+        [&](Entity, Commands& commands) { commands.destroy(victim); });
+    const Observer thrower = shared.exclusive()->on_remove<Position>(
+        [&](Entity, const Position&) { static_cast<void>(World().get<Mass>(victim)); });
+    {
+        const Pin<Position> pin = shared.pin<Position>(victim);
+        shared.spawn(Enemy{});
+    }
+    EXPECT_FALSE(shared.alive(victim));
+    EXPECT_EQ(Task([&] { shared.spawn(Enemy{}); }).finish(), no_error);
+    EXPECT_ERROR(Errc::dead_entity, shared.spawn());
+}
+
+TEST_F(Holds, ABufferWaitsForWhatItLinksToTheDoomedInAnyOrder) {
+    Ids chain(50);
+    shared.spawn_batch(chain);
+    shared.set(chain.back(), Position{});
+    Pin<Position> pin = shared.pin<Position>(chain.back());
+    Task destroyer([&] {
+        Commands commands(shared);
+        commands.destroy(chain.front());
+        for (std::size_t at = chain.size() - 1; at != 0; --at) {
+            commands.attach(chain[at], chain[at - 1]);
+        }
+        commands.apply();
+    });
+    EXPECT_TRUE(destroyer.waits());
+    pin.reset();
+    EXPECT_EQ(destroyer.finish(), no_error);
+    EXPECT_EQ(shared.size(), 0U);
+}
+
+// The system gives the next thread the id of the one that has just ended.
+TEST_F(Holds, AreNotInheritedFromAThreadThatHasEnded) {
+    const Entity entity = shared.spawn(Position{});
+    Pin<Position> pin;
+    Task([&] { pin = shared.pin<Position>(entity); }).finish();
+    Task destroyer([&] { shared.destroy(entity); });
+    EXPECT_TRUE(destroyer.waits());
+    pin.reset();
+    EXPECT_EQ(destroyer.finish(), no_error);
+}
+
 TEST_P(Pins, AreNullWithoutAValueAndThenHoldNothing) {
     const Entity entity = shared.spawn(Position{});
     const Pin<Health> pin = shared.pin<Health>(entity);

@@ -1,4 +1,5 @@
 // The verbs of a SharedWorld, its maintenance, and what runs beside what.
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -152,6 +153,24 @@ TEST_P(SharedVerbs, ReadsByIdFinishWhileAnotherThreadIsInsideAChange) {
         });
         read_all();
         const Task newcomer(read_all);
+    }
+}
+
+TEST_F(SharedThreads, AnObserversSetNeverTearsARead) {
+    const Entity entity = shared.spawn(Wide{});
+    const Observer observer = shared.exclusive()->on_set<Health>([&](Entity, const Health& health) {
+        Wide wide{};
+        std::ranges::fill(wide.words, static_cast<std::uint64_t>(health.hp));
+        shared.set(entity, wide);
+    });
+    const Task writer([&, trigger = shared.spawn()] {
+        for (int hp = 0; hp < many; ++hp) {
+            shared.set(trigger, Health{hp});
+        }
+    });
+    while (!writer.done()) {
+        const Wide wide = shared.read<Wide>(entity).value();
+        ASSERT_EQ(wide.words[0], wide.words[15]);
     }
 }
 

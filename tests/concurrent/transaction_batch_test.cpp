@@ -151,5 +151,41 @@ TEST_P(TransactionBatches, ALargeOneIsNotHeldTwiceAtCommit) {
     EXPECT_EQ(shared.read<Wide>(ids.back()).value().words[0], 1U);
 }
 
+struct Serial {
+    static inline int last = 0;
+    int number = ++last;
+};
+
+TEST_P(TransactionBatches, EachRowGetsADefaultValueOfItsOwn) {
+    for (const std::size_t count : batch_sizes) {
+        Ids ids(count);
+        Serial::last = 0;
+        shared.transact([&](Transaction& tx) { tx.spawn_batch<Archetype<Serial>>(ids); }).value();
+        for (std::size_t row = 0; row < count; ++row) {
+            ASSERT_EQ(shared.read<Serial>(ids[row]).value().number, static_cast<int>(row) + 1);
+        }
+    }
+}
+
+// Slots that come free meanwhile put later batches below and among the earlier ones.
+TEST_P(TransactionBatches, ManyWithInterleavedSlotsEachKeepTheirValues) {
+    Transaction tx = shared.begin();
+    Ids fillers(600);
+    shared.spawn_batch(fillers);
+    Ids all;
+    std::vector<Health> expected;
+    for (std::size_t batch = 0; batch < 12; ++batch) {
+        for (std::size_t at = 11 - batch; at < fillers.size(); at += 12) {
+            shared.destroy(fillers[at]);
+        }
+        Ids ids(70);
+        const Health health{static_cast<int>(batch)};
+        tx.spawn_batch(ids, health);
+        all.insert(all.end(), ids.begin(), ids.end());
+        expected.insert(expected.end(), ids.size(), health);
+    }
+    expect_batch(shared, tx, all, expected);
+}
+
 } // namespace
 } // namespace varve::test

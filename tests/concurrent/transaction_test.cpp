@@ -383,5 +383,54 @@ TEST_F(TransactionLife, AnOldReaderOutlastsThousandsOfCommits) {
     EXPECT_EQ(sum, 12007);
 }
 
+TEST_F(TransactionLife, TransactRefusesWorkThatCommitsByItself) {
+    EXPECT_ERROR(Errc::reentered, shared.transact([](Transaction& tx) {
+        tx.spawn();
+        static_cast<void>(tx.commit());
+    }));
+    EXPECT_EQ(shared.size(), 0U);
+}
+
+TEST_F(TransactionLife, ASpawnPassesOverSlotsThatItStillSeesFilledAndThenFreesThem) {
+    const Snapshot empty = snapshot(shared);
+    Ids ids(100);
+    shared.spawn_batch(ids, Health{1});
+    Transaction tx = shared.begin();
+    restore(*shared.exclusive(), empty);
+    for (int count = 0; count < 3; ++count) {
+        EXPECT_GT(tx.spawn(Health{2}).index(), ids.back().index());
+    }
+    EXPECT_EQ(hp_of(tx, ids[0]), 1);
+    EXPECT_TRUE(commits(tx));
+    EXPECT_EQ(shared.spawn(), ids[0]);
+}
+
+TEST_P(Transactions, KeepPrefabOffWhatTheyTookItFrom) {
+    Ids ids(3);
+    shared.spawn_batch(ids);
+    shared.hierarchy().attach(ids[1], ids[0]);
+    Transaction tx = shared.begin();
+    tx.add<Prefab>(ids[0]);
+    EXPECT_TRUE(tx.remove<Prefab>(ids[1]));
+    tx.hierarchy().attach(ids[2], ids[1]);
+    EXPECT_TRUE(commits(tx));
+    EXPECT_TRUE(shared.has<Prefab>(ids[0]));
+    EXPECT_FALSE(shared.has<Prefab>(ids[1]) || shared.has<Prefab>(ids[2]));
+}
+
+TEST_F(TransactionLife, ComponentsListsCommittedValuesAndItsOwn) {
+    const Entity entity = shared.spawn(Health{1}, Position{});
+    shared.transact([&](Transaction& tx) { tx.set(entity, Mass{2}); }).value();
+    Transaction tx = shared.begin();
+    tx[entity].remove<Position>().set(Mass{3}).add<Frozen>();
+    const std::vector<ComponentValue> values = tx[entity].components();
+    ASSERT_EQ(values.size(), 3U);
+    EXPECT_EQ(values[0].id, shared.component<Health>());
+    EXPECT_EQ(values[1].id, shared.component<Mass>());
+    EXPECT_EQ(values[1].value, &tx[entity].get<Mass>());
+    EXPECT_EQ(values[2].id, shared.component<Frozen>());
+    EXPECT_TRUE(tx.components(Entity()).empty());
+}
+
 } // namespace
 } // namespace varve::test
