@@ -130,7 +130,8 @@ public:
         static_assert(sizeof...(Uses) != 0, "access needs at least one Read<T> or Write<T>");
         static constexpr detail::TypeUse uses[] = {
             {&detail::component_type<typename Uses::Type>(), Uses::writes}...};
-        return Claim<Uses...>(detail::claim_types(*state_, uses));
+        static constexpr detail::ClaimList list(uses);
+        return Claim<Uses...>(detail::claim_types(*state_, list));
     }
 
     /// As `World::each`. It visits the rows that matched when it began.

@@ -10,27 +10,32 @@ namespace {
 
 // Whether it changes more than its own thread's list when it ends.
 bool ends_in_sole_mode(const Hold& hold) noexcept {
-    return hold.use.writes || hold.kind == Hold::Kind::exclusive;
+    return (hold.walker != nullptr && hold.use.writes) || hold.kind == Hold::Kind::exclusive;
 }
 
-void end_hold(SharedState& state, Participant& holder, const Hold& hold) noexcept {
+// For the hold that was listed last.
+VARVE_INLINE Ticket issue_ticket(Participant& me, bool is_sole) noexcept {
+    me.has_holds.store(true, std::memory_order_relaxed);
+    return {me, me.holds.back().number = ++me.last_number, is_sole};
+}
+
+VARVE_INLINE void end_hold(SharedState& state, Participant& holder, const Hold& hold) noexcept {
     if (hold.walker != nullptr) {
         hold.walker->stamp_written(hold.walker->size, 0);
         static_cast<void>(hold.walker->unbind());
         holder.idle_walkers.push_back(hold.walker);
-    } else if (hold.kind == Hold::Kind::claim && hold.use.writes) {
-        state.written_claims.erase(std::ranges::find(state.written_claims, hold.use.type->hash));
     } else if (hold.kind == Hold::Kind::exclusive) {
         state.take_back();
     }
 }
 
-// A claim that writes nothing has no pins that do, so its ticket knows the mode for all of them.
-void end_holds(Participant& holder, std::uint64_t number, bool needs_sole_latch) noexcept {
+// Returns the calling thread.
+VARVE_INLINE Participant& end_holds(Participant& holder, std::uint64_t number,
+                                    bool needs_sole_latch) noexcept {
     SharedState& state = holder.world;
-    const bool is_sole = needs_sole_latch || &state.this_thread() != &holder;
-    const Session session(state, is_sole ? LatchMode::sole : LatchMode::shared,
-                          Session::BesideOwner());
+    Participant& me = state.this_thread();
+    state.open_session(me,
+                       needs_sole_latch || &me != &holder ? LatchMode::sole : LatchMode::shared);
     auto kept = holder.holds.begin();
     for (Hold& hold : holder.holds) {
         if (hold.number == number && --hold.tickets == 0) {
@@ -42,10 +47,21 @@ void end_holds(Participant& holder, std::uint64_t number, bool needs_sole_latch)
     holder.holds.erase(kept, holder.holds.end());
     holder.has_holds.store(!holder.holds.empty(), std::memory_order_release);
     state.wake();
+    state.close_session(me);
+    return me;
 }
 
-void check_not_direct(const Session& session, std::string_view verb) {
-    if (session.is_direct()) {
+VARVE_NOINLINE void settle_quietly(Participant& me) noexcept {
+    Session session(me.world, LatchMode::sole);
+    std::exception_ptr error;
+    catch_first(error, [&session] { settle_commands(session); });
+    if (error && std::uncaught_exceptions() == 0) {
+        keep_for_later(me, std::move(error));
+    }
+}
+
+VARVE_INLINE void check_not_direct(const Session& session, std::string_view verb) {
+    if (session.is_direct()) [[unlikely]] {
         fail(Errc::reentered, "cannot ", verb,
              " under an Exclusive, or from an observer or a constructor: this thread has the whole "
              "world already. Use the World, or read.");
@@ -97,8 +113,10 @@ void check_no_upgrade(const Session& session, TypeUse wanted) {
     bool reads = false;
     bool writes = false;
     for (const Hold& hold : session.me.holds) {
-        if (hold.kind == Hold::Kind::claim && clash(hold.use, wanted)) {
-            (hold.use.writes ? writes : reads) = true;
+        for (const TypeUse held : hold.claims) {
+            if (clash(held, wanted)) {
+                (held.writes ? writes : reads) = true;
+            }
         }
     }
     if (reads && !writes) {
@@ -108,28 +126,27 @@ void check_no_upgrade(const Session& session, TypeUse wanted) {
     }
 }
 
-bool may_be_written(const SharedState& state, std::span<const TypeUse> uses) noexcept {
-    return !state.written_claims.empty() && std::ranges::any_of(uses, [&state](TypeUse use) {
-        return std::ranges::count(state.written_claims, use.type->hash) != 0;
-    });
+VARVE_INLINE Ticket take_claim(Participant& me, std::span<const TypeUse> uses) {
+    Hold& claim = me.holds.emplace_back();
+    claim.kind = Hold::Kind::claim;
+    claim.claims = uses;
+    return issue_ticket(me, false);
 }
 
-Ticket take_claims(Session& session, std::span<const TypeUse> uses, bool writes) {
-    SharedState& state = session.state;
-    Participant& me = session.me;
-    make_room(me.holds, me.holds.size() + uses.size());
-    if (writes) {
-        make_room(state.written_claims, state.written_claims.size() + uses.size());
+VARVE_NOINLINE void wait_to_claim(Session& session, std::span<const TypeUse> uses) {
+    const Hold claim{.kind = Hold::Kind::claim, .claims = uses};
+    for (Gate gate(session); gate.gives_way(claim);) {
     }
-    ++me.last_number;
-    me.has_holds.store(true, std::memory_order_relaxed);
     for (const TypeUse use : uses) {
-        me.holds.push_back({.kind = Hold::Kind::claim, .use = use, .number = me.last_number});
         if (use.writes) {
-            state.written_claims.push_back(use.type->hash);
+            check_no_upgrade(session, use);
         }
     }
-    return {me, me.last_number, writes};
+    await(session, {"claim", uses.front().type},
+          [&](Obstacles& obstacles) { obstacles.claims(session.me, uses); });
+    for (const TypeUse use : uses.first(session.state.tracks_access ? uses.size() : 0)) {
+        check_overlap(session.state, session.me, use);
+    }
 }
 
 } // namespace
@@ -155,31 +172,22 @@ void prepare_hold(Session& session, const Hold& hold) {
     }
 }
 
-Ticket take_hold(Participant& me, Hold hold) noexcept {
-    hold.number = ++me.last_number;
+Ticket take_hold(Participant& me, const Hold& hold) noexcept {
     me.holds.push_back(hold);
-    me.has_holds.store(true, std::memory_order_relaxed);
-    return {me, hold.number, ends_in_sole_mode(hold)};
+    return issue_ticket(me, ends_in_sole_mode(hold));
 }
 
 void Ticket::release() noexcept {
-    SharedState& state = holder_->world;
-    end_holds(*holder_, number_, is_sole_);
-    if (Participant& me = state.this_thread(); me.owes_commands && me.depth == 0) [[unlikely]] {
-        Session session(state, LatchMode::sole);
-        std::exception_ptr error;
-        catch_first(error, [&session] { settle_commands(session); });
-        if (error && std::uncaught_exceptions() == 0) {
-            keep_for_later(me, std::move(error));
-        }
+    Participant& me = end_holds(*holder_, number_, is_sole_);
+    if (me.owes_commands && me.depth == 0) [[unlikely]] {
+        settle_quietly(me);
     }
 }
 
 void Ticket::finish() {
-    SharedState& state = holder_->world;
-    end_holds(*std::exchange(holder_, nullptr), number_, is_sole_);
-    if (state.this_thread().owes_commands) [[unlikely]] {
-        Session session(state, LatchMode::sole);
+    const Participant& me = end_holds(*std::exchange(holder_, nullptr), number_, is_sole_);
+    if (me.owes_commands) [[unlikely]] {
+        Session session(me.world, LatchMode::sole);
         settle_commands(session);
     }
 }
@@ -221,35 +229,26 @@ void* pin_for_claim(const Ticket& claim, Entity entity, TypeUse use, const char*
 }
 
 // Readers of types that nobody writes take only the shared latch.
-Ticket claim_types(SharedLookup& world, std::span<const TypeUse> uses) {
+Ticket claim_types(SharedLookup& world, const ClaimList& list) {
     SharedState& state = shared_state_of(world);
-    const bool writes = std::ranges::any_of(uses, &TypeUse::writes);
-    if (mode_for_hold(state, writes) == LatchMode::shared) {
-        Session session(state, LatchMode::shared);
-        if (!session.is_direct() && state.priority_wishes == 0 && !may_be_written(state, uses)) {
-            return take_claims(session, uses, false);
+    if (mode_for_hold(state, list.written != 0) == LatchMode::shared) {
+        const Session session(state, LatchMode::shared);
+        if (state.priority_wishes == 0 && (state.written_types & list.all) == 0 &&
+            !session.is_direct()) [[likely]] {
+            return take_claim(session.me, list.uses);
         }
     }
     Session session(state, LatchMode::sole);
     check_not_direct(session, "claim types");
-    for (Gate gate(session);
-         state.priority_wishes != 0 && std::ranges::any_of(uses, [&](TypeUse use) {
-             return gate.gives_way({.kind = Hold::Kind::claim, .use = use});
-         });) {
+    Word written = list.written;
+    if (state.priority_wishes != 0 || state.participants.any_hold()) {
+        wait_to_claim(session, list.uses);
+        state.participants.for_each_hold([&written](const Participant&, const Hold& hold) {
+            written |= ClaimList(hold.claims).written;
+        });
     }
-    if (state.participants.any_hold()) {
-        for (const TypeUse use : uses) {
-            if (use.writes) {
-                check_no_upgrade(session, use);
-            }
-        }
-        await(session, {"claim", uses.front().type},
-              [&](Obstacles& obstacles) { obstacles.claims(session.me, uses); });
-        for (const TypeUse use : state.tracks_access ? uses : uses.first(0)) {
-            check_overlap(state, session.me, use);
-        }
-    }
-    return take_claims(session, uses, writes);
+    state.written_types = written;
+    return take_claim(session.me, list.uses);
 }
 
 Ticket take_exclusive(SharedState& state, std::string_view verb, std::string_view name) {

@@ -11,8 +11,9 @@ bool Blocker::is_there() const noexcept {
 
 bool Wish::is_against(const Hold& hold) const noexcept {
     if (hold.kind == Hold::Kind::claim) {
-        return no_holds ||
-               std::ranges::any_of(claims, [&](TypeUse wanted) { return clash(wanted, hold.use); });
+        return no_holds || std::ranges::any_of(claims, [&](TypeUse wanted) {
+                   return hold.uses([wanted](TypeUse held) { return clash(wanted, held); });
+               });
     }
     return no_holds || (no_writers && hold.is_writing()) ||
            std::ranges::any_of(tables, [&](const Table* table) { return hold.reaches(*table); });

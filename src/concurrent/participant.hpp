@@ -1,6 +1,7 @@
 // What a SharedWorld keeps for each thread that has used it.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -26,7 +27,7 @@ struct Hold {
     template <class Accept>
     [[nodiscard]] bool uses(Accept accept) const {
         if (walker == nullptr) {
-            return use.type != nullptr && accept(use);
+            return use.type != nullptr ? accept(use) : std::ranges::any_of(claims, accept);
         }
         const auto fields = std::span(walker->plan.terms).first(walker->plan.field_count);
         return std::ranges::any_of(fields, [&](const PlanTerm& term) {
@@ -36,19 +37,20 @@ struct Hold {
     }
 
     // Whether it has handed out mutable references. A claim does that only through its pins.
-    [[nodiscard]] bool is_writing() const noexcept { return use.writes && kind != Kind::claim; }
+    [[nodiscard]] bool is_writing() const noexcept { return use.writes; }
 
     [[nodiscard]] bool reaches(const Table& other) const noexcept {
         return walker != nullptr ? walker->reaches(other) : table == &other;
     }
 
     Kind kind = Kind::pin;
-    TypeUse use{}; // An iteration has no one type, but says here whether it writes.
+    bool is_for_claim = false;
+    std::uint32_t tickets = 1; // Pins of one type in one table share a hold.
+    TypeUse use{};             // An iteration has no one type, but says here whether it writes.
+    std::span<const TypeUse> claims{};
     Walker* walker = nullptr;
     const Table* table = nullptr; // A pin's.
     std::uint64_t number = 0;     // That of its ticket. A claim's pins have the claim's.
-    bool is_for_claim = false;
-    std::uint32_t tickets = 1; // Pins of one type in one table share a hold.
 };
 
 // Types are told apart by the hash of their name here, so that they need not be registered.

@@ -130,7 +130,7 @@ public:
     Participant* owner = nullptr;      // The thread that has an Exclusive.
     Participant* sole = nullptr;       // The one that has the latch.
     std::uint32_t priority_wishes = 0; // How many waiters new holds must give way to.
-    Vector<std::uint64_t> written_claims{&allocator.bookkeeping}; // The hashes of their types.
+    Word written_types = 0; // Has `ClaimList::written` of every claim, and of some that have ended.
     Stripes versions{*this, world};
     Reclaimer reclaimer{versions, participants, allocator.bookkeeping};
     Journal journal{allocator.history};

@@ -59,7 +59,21 @@ struct TypeUse {
     bool writes = false;
 };
 
-Ticket claim_types(SharedLookup& world, std::span<const TypeUse> uses);
+struct ClaimList {
+    constexpr explicit ClaimList(std::span<const TypeUse> list) noexcept : uses(list) {
+        for (const TypeUse use : uses) {
+            const std::uint64_t bit = std::uint64_t{1} << (use.type->hash % 64);
+            all |= bit;
+            written |= use.writes ? bit : 0;
+        }
+    }
+
+    std::span<const TypeUse> uses; // They must outlive the claim.
+    std::uint64_t all = 0;         // A bit for each type, by its hash.
+    std::uint64_t written = 0;
+};
+
+Ticket claim_types(SharedLookup& world, const ClaimList& list);
 
 // Null, with no hold, if there is no such value.
 const void* pin_value(SharedLookup& world, Entity entity, const TypeInfo& type, Ticket& ticket);
