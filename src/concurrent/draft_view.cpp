@@ -39,7 +39,8 @@ const DraftPatch* DraftView::patch_at(std::uint32_t slot) const noexcept {
 
 DraftView::StagedRow DraftView::staged(std::uint32_t slot) const noexcept {
     auto entry = std::ranges::upper_bound(by_slot_, slot, {}, &BatchEntry::first);
-    while (entry != by_slot_.begin() && (--entry)->reach >= slot) {
+    while (entry != by_slot_.begin() && entry[-1].reach >= slot) {
+        --entry;
         if (const std::optional<std::size_t> row = entry->batch->row_of(slot)) {
             return {entry->batch, *row};
         }

@@ -241,7 +241,7 @@ TEST_F(ClaimedWorld, CoversTypesThatAreRegisteredUnderTheClaim) {
 TEST_F(ClaimedWorld, AdmitsTheWorkersOfTheOwnersTickAndNoOtherThread) {
     Schedule pair(world, {.threads = 2, .always_use_threads = true});
     std::atomic<int> begun = 0;
-    const auto system = [&](Query<const Position> positions, Commands& commands) {
+    const auto system = [&](Query<const Position>& positions, Commands& commands) {
         ++begun;
         while (begun < 2) {
             std::this_thread::yield();
