@@ -82,6 +82,16 @@ VARVE_INLINE void DirectEditor::touch_move(Entity entity, const TypeInfo& type) 
     }
 }
 
+// `Prefab` also goes to descendants, which are not listed.
+void DirectEditor::note_given(std::span<const Entity> ids, const TypeInfo& type) {
+    for (const Entity entity : ids) {
+        state_.journal.note(entity, type);
+    }
+    if (is_prefab_tag(type)) {
+        state_.journal.note_unseen(type);
+    }
+}
+
 void DirectEditor::note_owned(std::span<const Entity> ids, const TypeInfo& type) {
     for (const Entity entity : ids) {
         if (state_.world.owns(type, entity)) {
@@ -152,10 +162,7 @@ void DirectEditor::put(Entity entity, const TypeInfo& type, const Source& source
     change(state_, {mode == Put::add ? "add" : "set", &type, entity}, look, [&] {
         track_write(type);
         if (state_.journal.has_readers() && is_write(world, entity, type, mode)) [[unlikely]] {
-            state_.journal.note(entity, type);
-            if (is_prefab_tag(type)) {
-                state_.journal.note_unseen(type);
-            }
+            note_given({&entity, 1}, type);
         }
         touch_move(entity, type);
         if (mode != Put::set || !try_set_bytes(world, entity, type, source)) {
@@ -177,12 +184,7 @@ void DirectEditor::set_batch(std::span<const Entity> ids, const Part& part) {
         const auto is_alive = [this](Entity entity) { return state_.whole.alive(entity); };
         if (state_.journal.has_readers() && std::ranges::all_of(ids, is_alive)) {
             check_length(part, ids.size());
-            for (const Entity entity : ids) {
-                state_.journal.note(entity, type);
-            }
-            if (is_prefab_tag(type)) {
-                state_.journal.note_unseen(type);
-            }
+            note_given(ids, type);
         }
         state_.versions.touch_all();
         detail::set_batch(state_.world, ids, part);
@@ -268,8 +270,8 @@ void DirectEditor::attach_batch(std::span<const Entity> children, Entity parent)
         }
     };
     change(state_, {"attach a child to", nullptr, parent}, look, [&] {
-        for (const Entity child : state_.journal.has_readers() ? children : children.first(0)) {
-            state_.journal.note(child, Journal::parent_link);
+        if (state_.journal.has_readers()) {
+            note_given(children, Journal::parent_link);
         }
         if (state_.world.has(type_info<Prefab>, parent)) {
             state_.note_unseen_writes();
@@ -283,9 +285,11 @@ void DirectEditor::attach_batch(std::span<const Entity> children, Entity parent)
 std::size_t DirectEditor::detach_batch(std::span<const Entity> children) {
     Hierarchy hierarchy = state_.whole.hierarchy();
     return change(state_, {"detach"}, appends_only, [&] {
-        for (const Entity child : state_.journal.has_readers() ? children : children.first(0)) {
-            if (hierarchy.parent(child)) {
-                state_.journal.note(child, Journal::parent_link);
+        if (state_.journal.has_readers()) {
+            for (const Entity child : children) {
+                if (hierarchy.parent(child)) {
+                    state_.journal.note(child, Journal::parent_link);
+                }
             }
         }
         return hierarchy.detach_batch(children);
@@ -311,14 +315,14 @@ void DirectEditor::note_commands(const CommandBuffer& buffer) {
     Journal& journal = state_.journal;
     for (const Command& command : buffer.commands) {
         const Entity entity = command.entity;
-        if (command.op == Op::clear || command.op > Op::emit ||
+        if (command.op == Op::clear || has_link_arguments(command.op) ||
             (command.type != nullptr && is_prefab_tag(*command.type))) {
             journal.note_all_unseen();
         }
         if (!state_.world.entities.find(entity)) {
             continue;
         }
-        if (command.op >= Op::set && command.op <= Op::supply_disabled) {
+        if (gives_component(command.op)) {
             if (is_write(state_.world, entity, *command.type,
                          command.op == Op::set ? Put::set : Put::add)) {
                 track_write(*command.type);

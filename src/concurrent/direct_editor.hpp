@@ -10,7 +10,6 @@ namespace varve::detail {
 class CommandBuffer;
 class SharedState;
 class Table;
-struct WorldState;
 
 // The verbs of a SharedWorld. Each waits for the holds in its way, tells the journal and the
 // stripes what it is about to write, and leaves the rest to the World's verb.
@@ -42,6 +41,7 @@ private:
     void track_write(const TypeInfo& type) const;
     void touch_move(Entity entity, const TypeInfo& type) noexcept;
     void touch_last_of(const Table& table) noexcept;
+    void note_given(std::span<const Entity> ids, const TypeInfo& type);
     void note_owned(std::span<const Entity> ids, const TypeInfo& type);
     void note_commands(const CommandBuffer& buffer);
 

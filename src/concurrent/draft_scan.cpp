@@ -22,7 +22,7 @@ public:
         }
         for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
             if (std::ranges::none_of(terms_, [hidden](const DraftTerm& term) {
-                    return is_same_component(*term.type, *hidden) && !term.role.is_pair();
+                    return same_type(*term.type, *hidden) && !term.role.is_pair();
                 })) {
                 add_term(*hidden, {.use = Use::without});
             }

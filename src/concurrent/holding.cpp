@@ -126,6 +126,10 @@ void check_no_upgrade(const Session& session, TypeUse wanted) {
     }
 }
 
+void check_overlaps(const Session& session, const Hold& hold) {
+    hold.for_each_use([&session](TypeUse use) { check_overlap(session.state, session.me, use); });
+}
+
 VARVE_INLINE Ticket take_claim(Participant& me, std::span<const TypeUse> uses) {
     Hold& claim = me.holds.emplace_back();
     claim.kind = Hold::Kind::claim;
@@ -144,8 +148,8 @@ VARVE_NOINLINE void wait_to_claim(Session& session, std::span<const TypeUse> use
     }
     await(session, {"claim", uses.front().type},
           [&](Obstacles& obstacles) { obstacles.claims(session.me, uses); });
-    for (const TypeUse use : uses.first(session.state.tracks_access ? uses.size() : 0)) {
-        check_overlap(session.state, session.me, use);
+    if (session.state.tracks_access) {
+        check_overlaps(session, claim);
     }
 }
 
@@ -155,20 +159,18 @@ void prepare_hold(Session& session, const Hold& hold) {
     SharedState& state = session.state;
     make_room(session.me.holds, session.me.holds.size() + 1);
     if (state.tracks_access) [[unlikely]] {
-        static_cast<void>(hold.uses([&](TypeUse use) {
-            check_overlap(state, session.me, use);
-            return false;
-        }));
+        check_overlaps(session, hold);
     }
     if (hold.use.writes) {
         state.published = {};
         state.journal.advance();
-        static_cast<void>(state.journal.has_readers() && hold.uses([&state](TypeUse use) {
-            if (use.writes) {
-                state.journal.note_unseen(*use.type);
-            }
-            return false;
-        }));
+        if (state.journal.has_readers()) {
+            hold.for_each_use([&state](TypeUse use) {
+                if (use.writes) {
+                    state.journal.note_unseen(*use.type);
+                }
+            });
+        }
     }
 }
 

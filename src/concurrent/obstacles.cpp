@@ -172,7 +172,7 @@ void Obstacles::commands(const CommandBuffer& buffer) {
         const Entity entity = command.entity;
         if (command.op == Op::destroy) {
             destroy({&entity, 1});
-        } else if (command.op >= Op::set && command.op <= Op::supply_disabled) {
+        } else if (gives_component(command.op)) {
             put(entity, *command.type, command.op == Op::set ? Put::set : Put::add);
         } else if (command.op == Op::remove) {
             remove(entity, *command.type);

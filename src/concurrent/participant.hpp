@@ -36,6 +36,14 @@ struct Hold {
         });
     }
 
+    template <class Visit>
+    void for_each_use(Visit visit) const {
+        static_cast<void>(uses([&visit](TypeUse one) {
+            visit(one);
+            return false;
+        }));
+    }
+
     // Whether it has handed out mutable references. A claim does that only through its pins.
     [[nodiscard]] bool is_writing() const noexcept { return use.writes; }
 

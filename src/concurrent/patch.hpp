@@ -50,10 +50,6 @@ private:
     bool is_made_ = false;
 };
 
-inline bool is_same_component(const TypeInfo& left, const TypeInfo& right) {
-    return &left == &right || (left.hash == right.hash && same_type(left, right));
-}
-
 // The state of one component.
 struct Edit {
     const TypeInfo* type = nullptr;
@@ -69,7 +65,7 @@ struct Edit {
 template <class Edits>
 auto* find_edit(Edits& edits, const TypeInfo& type) {
     const auto found = std::ranges::find_if(
-        edits, [&type](const Edit& edit) { return is_same_component(*edit.type, type); });
+        edits, [&type](const Edit& edit) { return same_type(*edit.type, type); });
     return found != edits.end() ? &*found : nullptr;
 }
 

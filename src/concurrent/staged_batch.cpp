@@ -104,7 +104,7 @@ Found StagedBatch::find(std::size_t row, const StagedColumn& column) const noexc
 
 Found StagedBatch::find(std::size_t row, const TypeInfo& type) const {
     for (const StagedColumn& column : columns_) {
-        if (is_same_component(*column.type, type)) {
+        if (same_type(*column.type, type)) {
             return find(row, column);
         }
     }

@@ -11,15 +11,6 @@
 
 namespace varve::detail {
 
-// ThreadSanitizer refuses fences, so it gets less.
-VARVE_INLINE void fence(std::memory_order order) noexcept {
-#ifdef VARVE_THREAD_SANITIZER
-    std::atomic_signal_fence(order);
-#else
-    std::atomic_thread_fence(order);
-#endif
-}
-
 class Stripes {
 public:
     static_assert(SharedLookup::stripe_count == 64, "a set of stripes is one word");

@@ -163,7 +163,7 @@ const void* Snapshot::get(Entity entity, const detail::TypeInfo& type) const {
 
 const void* Snapshot::find_resource(const detail::TypeInfo& type) const {
     return find_resource_where(image_of(*this), [&type](const Image::Resource& resource) {
-        return resource.type == &type || detail::same_type(*resource.type, type);
+        return detail::same_type(*resource.type, type);
     });
 }
 

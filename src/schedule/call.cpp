@@ -16,7 +16,7 @@ void* local_for(Binder& binder, const TypeInfo& type) {
     std::list<ValueList>& locals = binder.system.locals;
     auto local = binder.next_local;
     // A namesake with another signature may have left its own.
-    if (local != locals.end() && &local->type() != &type && !same_type(local->type(), type)) {
+    if (local != locals.end() && !same_type(local->type(), type)) {
         local = locals.erase(local, locals.end());
     }
     if (local == locals.end()) {

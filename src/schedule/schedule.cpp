@@ -213,7 +213,7 @@ void* Schedule::import_module(const detail::TypeInfo& type, void* maker,
     std::vector<ScheduleData::Module>& modules = schedule.modules;
     const auto find = [&] {
         return std::ranges::find_if(modules, [&type](const ScheduleData::Module& module) {
-            return module.type == &type || same_type(*module.type, type);
+            return same_type(*module.type, type);
         });
     };
     if (const auto known = find(); known != modules.end()) {

@@ -71,9 +71,8 @@ void EventQueue::begin_tick(std::size_t most) noexcept {
 }
 
 const EventQueue* ScheduleState::find_queue(const TypeInfo& type) const {
-    const auto found = std::ranges::find_if(queues, [&type](const EventQueue& queue) {
-        return &queue.events.type() == &type || same_type(queue.events.type(), type);
-    });
+    const auto found = std::ranges::find_if(
+        queues, [&type](const EventQueue& queue) { return same_type(queue.events.type(), type); });
     return found != queues.end() ? &*found : nullptr;
 }
 

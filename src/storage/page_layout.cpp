@@ -8,8 +8,6 @@
 namespace varve::detail {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-
 // Long columns are multiples of 4 KiB, so without a gap they would all share cache sets.
 constexpr std::size_t stagger = 9 * cache_line;
 

@@ -97,7 +97,7 @@ bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept {
            a.destroy == b.destroy && a.context == b.context && a.hash == b.hash;
 }
 
-bool same_type(const TypeInfo& left, const TypeInfo& right) {
+bool same_across_binaries(const TypeInfo& left, const TypeInfo& right) {
     // Within one binary, the linker has already merged the constants of one type.
     if (left.module == right.module || left.module == nullptr || right.module == nullptr ||
         left.name != right.name || is_private_name(left.name)) {

@@ -22,7 +22,12 @@ bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept;
 
 // Whether two constants at different addresses stand for one C++ type, seen from two binaries.
 // Throws if they share a name across binaries but not a layout.
-bool same_type(const TypeInfo& left, const TypeInfo& right);
+bool same_across_binaries(const TypeInfo& left, const TypeInfo& right);
+
+// Whether two constants stand for one type, in one binary or in two.
+inline bool same_type(const TypeInfo& left, const TypeInfo& right) {
+    return &left == &right || (left.hash == right.hash && same_across_binaries(left, right));
+}
 
 // Whether the type is one of Varve's own, in whichever binary and under whichever name.
 template <class T>

@@ -20,7 +20,7 @@ const ComponentAccess* TypeMap::find(const TypeInfo& type) const {
     const ComponentAccess* found = nullptr;
     for (std::size_t at = type.hash & mask_; at != end; at = (at + 1) & mask_) {
         const TypeSlot& slot = slots_[at];
-        if (slot.type->hash == type.hash && same_type(*slot.type, type)) {
+        if (same_type(*slot.type, type)) {
             if (found != nullptr && found != slot.component) {
                 fail(Errc::invalid_component, "another binary has several types named ", type.name,
                      ". Rename all but one.");

@@ -49,6 +49,10 @@ inline bool is_supply(Op op) noexcept {
     return op == Op::supply || op == Op::supply_disabled;
 }
 
+inline bool gives_component(Op op) noexcept {
+    return op == Op::set || op == Op::add || is_supply(op);
+}
+
 inline bool has_link_arguments(Op op) noexcept {
     return op > Op::emit;
 }

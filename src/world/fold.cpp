@@ -74,7 +74,7 @@ void Fold::fold(Outcome& outcome, std::span<Command> commands) {
         const Command& command = commands[index];
         auto* const callback =
             command.op == Op::call ? static_cast<Callback*>(command.value) : nullptr;
-        const bool gives = command.op == Op::set || command.op == Op::add || is_supply(command.op);
+        const bool gives = gives_component(command.op);
         Component* component = nullptr;
         if (command.type != nullptr && command.op != Op::emit) {
             component =

@@ -40,7 +40,7 @@ std::size_t LinkPlayback::run(CommandBuffer& buffer) {
                 begin_inheriting(std::span(buffer.commands).subspan(position_));
             } else if (command.voided) {
                 continue;
-            } else if (command.op > Op::emit) {
+            } else if (has_link_arguments(command.op)) {
                 skipped += play(command) ? 0U : 1U;
             } else if (command.op == Op::spawn && buffer.has_links) {
                 world_.editor.expect(command.entity);

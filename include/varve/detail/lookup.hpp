@@ -23,6 +23,8 @@ struct Page;
 inline constexpr std::uint32_t block_rows = 64;
 inline constexpr std::uint32_t page_rows = 4096;
 
+inline constexpr std::size_t cache_line = 64;
+
 // A page and a row in it. Page 0 does not exist and stands for nowhere.
 struct Location {
     std::uint32_t bits = 0;

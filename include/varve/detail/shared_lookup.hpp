@@ -18,8 +18,6 @@
 
 namespace varve::detail {
 
-inline constexpr std::size_t cache_line = 64;
-
 // A thread stores the first two. A reclaimer turns `yes` into `noticed`, to see when that read
 // ends.
 enum class Reading : std::uint32_t { no, yes, noticed };
@@ -50,12 +48,12 @@ VARVE_INLINE Location find_racy(Record* const* pages, std::uint32_t count, Entit
     return {};
 }
 
-// Keeps earlier loads before later ones. ThreadSanitizer refuses fences, so it gets less.
-VARVE_INLINE void order_loads() noexcept {
+// ThreadSanitizer refuses fences, so it gets less.
+VARVE_INLINE void fence(std::memory_order order) noexcept {
 #ifdef VARVE_THREAD_SANITIZER
-    std::atomic_signal_fence(std::memory_order_acquire);
+    std::atomic_signal_fence(order);
 #else
-    std::atomic_thread_fence(std::memory_order_acquire);
+    std::atomic_thread_fence(order);
 #endif
 }
 
@@ -94,7 +92,7 @@ public:
 
     // Whether all that was loaded so far is true.
     [[nodiscard]] VARVE_INLINE bool holds() const noexcept {
-        order_loads();
+        fence(std::memory_order_acquire);
         return stripe_.load(std::memory_order_relaxed) == version_;
     }
 
