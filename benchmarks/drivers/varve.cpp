@@ -4,11 +4,11 @@
 //   varve-mixed   a command buffer with more than one kind of command, which is not one batch
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <varve/varve.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "workloads.hpp"
 
 namespace {
@@ -16,34 +16,13 @@ namespace {
 using namespace bench;
 
 template <varve::Storage BurningStorage>
-class World {
+class World : public VarveAdapter<> {
 public:
-    using Id = varve::Entity;
-
     World() { world_.component<Burning>({.storage = BurningStorage}); }
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
-
-    void spawn_batch(const Bodies& bodies, Id* out) {
-        world_.spawn_columns(std::span(out, bodies.size()), bodies.positions, bodies.velocities,
-                             bodies.healths);
-    }
-
-    void destroy(Id id) { world_.destroy(id); }
-    void destroy_batch(const std::vector<Id>& ids) { world_.destroy_batch(ids); }
-    void end_frame() {}
 
     void integrate() {
         movers_.each([](Position& p, const Velocity& v) { advance(p, v); });
     }
-
-    Position position(Id id) const { return world_.get<Position>(id); }
-
-    void ignite(Id id, Burning b) { world_.set(id, b); }
-    void extinguish(Id id) { world_.remove<Burning>(id); }
-    bool is_burning(Id id) const { return world_.has<Burning>(id); }
 
     void enable_burning(Id id, bool on) {
         if (on) {
@@ -53,10 +32,6 @@ public:
         }
     }
 
-    void ignite_batch(const std::vector<Id>& ids, const std::vector<Burning>& values) {
-        world_.set_batch(ids, values);
-    }
-
     void ignite_deferred(const std::vector<Id>& ids, const std::vector<Burning>& values) {
         for (std::size_t i = 0; i < ids.size(); ++i) {
             commands_.set(ids[i], values[i]);
@@ -64,26 +39,11 @@ public:
         commands_.apply();
     }
 
-    void add_tags(Id id, unsigned mask) {
-        for_each_tag(mask, [&]<class T>(T) { world_.add<T>(id); });
-    }
-
     std::size_t count_uncached() const { return world_.count<const Position, Tag<0>, Tag<1>>(); }
-
-    template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
-    template <class F>
-    void each_burning(F f) const {
-        world_.each([&](const Position& p, const Burning& b) { f(p, b); });
-    }
 
     varve::Commands& commands() { return commands_; }
 
 private:
-    varve::World world_;
     varve::Commands commands_{world_};
     varve::Query<Position, const Velocity> movers_ = world_.query<Position, const Velocity>();
 };

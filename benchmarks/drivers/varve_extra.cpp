@@ -2,35 +2,23 @@
 //   varve      table storage and the everyday API
 //   varve-ref  the get rows, read through a varve::Ref
 #include <cstddef>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include <varve/varve.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "extra_workloads.hpp"
 
 namespace {
 
 using namespace bench;
 
-class World {
+class World : public VarveAdapter<> {
 public:
-    using Id = varve::Entity;
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
     void spawn_named(const Position& p, Name&& name) { world_.spawn(p, std::move(name)); }
     void spawn_bare(std::vector<Id>& ids) { world_.spawn_batch(ids); }
 
-    void spawn_batch(const Bodies& bodies, Id* out) {
-        world_.spawn_columns(std::span(out, bodies.size()), bodies.positions, bodies.velocities,
-                             bodies.healths);
-    }
-
-    void destroy_batch(const std::vector<Id>& ids) { world_.destroy_batch(ids); }
-    void end_frame() {}
     std::size_t size() const { return world_.size(); }
 
     void integrate() {
@@ -49,10 +37,6 @@ public:
         }
     }
 
-    void ignite_batch(const std::vector<Id>& ids, const std::vector<Burning>& values) {
-        world_.set_batch(ids, values);
-    }
-
     template <class T>
     void add(Id id) {
         world_.add<T>(id);
@@ -64,22 +48,9 @@ public:
     }
 
     template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
-    template <class F>
-    void each_burning(F f) const {
-        world_.each([&](const Position& p, const Burning& b) { f(p, b); });
-    }
-
-    template <class F>
     void each_named(F f) const {
         world_.each([&](const Position& p, const Name& name) { f(p, name); });
     }
-
-protected:
-    varve::World world_;
 
 private:
     varve::Query<Position, const Velocity> movers_ = world_.query<Position, const Velocity>();
@@ -103,10 +74,6 @@ class QueriedWorld : public World {
 public:
     QueriedWorld() {
         for_each_tag(~0U, [&]<class T>(T) { tags_.push_back(world_.component<T>()); });
-    }
-
-    void add_tags(Id id, unsigned mask) {
-        for_each_tag(mask, [&]<class T>(T) { world_.add<T>(id); });
     }
 
     void keep_query(int a, int b) {

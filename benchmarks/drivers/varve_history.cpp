@@ -4,6 +4,7 @@
 
 #include <varve/history.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "workloads.hpp"
 #include "workloads/history.hpp"
 
@@ -11,14 +12,8 @@ namespace {
 
 using namespace bench;
 
-class World {
+class World : public VarveAdapter<> {
 public:
-    using Id = varve::Entity;
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
-
     void integrate() {
         world_.each([](Position& p, const Velocity& v) { advance(p, v); });
     }
@@ -31,22 +26,13 @@ public:
         });
     }
 
-    Position position(Id id) const { return world_.get<Position>(id); }
-    void set_position(Id id, const Position& p) { world_.set(id, p); }
-
     void save() { saved_ = varve::snapshot(world_); }
     void keep() { kept_.push_back(varve::snapshot(world_)); }
     void restore() { varve::restore(world_, saved_); }
     std::uint64_t hash() const { return varve::state_hash(world_); }
     std::uint64_t hash_afresh() const { return varve::state_hash(varve::snapshot(world_)); }
 
-    template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
 private:
-    varve::World world_;
     varve::Snapshot saved_;
     std::vector<varve::Snapshot> kept_;
 };

@@ -8,6 +8,7 @@
 
 #include <varve/varve.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "workloads/hierarchy.hpp"
 #include "workloads/observing.hpp"
 #include "workloads/relinking.hpp"
@@ -16,37 +17,12 @@ namespace {
 
 using namespace bench;
 
-class World {
-public:
-    using Id = varve::Entity;
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
-
-    Position position(Id id) const { return world_.get<Position>(id); }
-
-    template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
-protected:
-    varve::World world_;
-};
+using World = VarveAdapter<>;
 
 template <varve::Storage BurningStorage>
 class ObservedWorld : public World {
 public:
     ObservedWorld() { world_.component<Burning>({.storage = BurningStorage}); }
-
-    void set_position(Id id, const Position& p) { world_.set(id, p); }
-    void ignite(Id id, Burning b) { world_.set(id, b); }
-    void extinguish(Id id) { world_.remove<Burning>(id); }
-
-    void add_tags(Id id, unsigned mask) {
-        for_each_tag(mask, [&]<class T>(T) { world_.add<T>(id); });
-    }
 
     void observe_positions(std::uint64_t& total) {
         observers_.push_back(world_.on_set<Position>(

@@ -3,6 +3,7 @@
 //   varve-range   a range-based for loop
 #include <varve/varve.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "workloads.hpp"
 
 namespace {
@@ -12,17 +13,9 @@ using namespace bench;
 enum class Style { scalar_each, range_for };
 
 template <Style S>
-class World {
+class World : public VarveAdapter<> {
 public:
-    using Id = varve::Entity;
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
-
-    void add_tags(Id id, unsigned mask) {
-        for_each_tag(mask, [&]<class T>(T) { world_.add<T>(id); });
-    }
+    World() : VarveAdapter({.loop = varve::Loop::scalar}) {}
 
     void integrate() {
         if constexpr (S == Style::scalar_each) {
@@ -34,13 +27,7 @@ public:
         }
     }
 
-    template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
 private:
-    varve::World world_{varve::WorldOptions{.loop = varve::Loop::scalar}};
     varve::Query<Position, const Velocity> movers_ = world_.query<Position, const Velocity>();
 };
 

@@ -22,6 +22,7 @@
 
 #include <varve/shared_world.hpp>
 
+#include "drivers/varve_adapter.hpp"
 #include "harness/clock.hpp"
 #include "harness/expect.hpp"
 #include "harness/suite.hpp"
@@ -40,22 +41,8 @@ using varve::Read;
 using varve::Write;
 
 template <class World>
-class Adapter {
+class Adapter : public VarveAdapter<World> {
 public:
-    using Id = Entity;
-
-    Id spawn(const Position& p, const Velocity& v, const Health& h) {
-        return world_.spawn(p, v, h);
-    }
-
-    void spawn_batch(const Bodies& bodies, Id* out) {
-        world_.spawn_columns(std::span(out, bodies.size()), bodies.positions, bodies.velocities,
-                             bodies.healths);
-    }
-
-    void destroy(Id id) { world_.destroy(id); }
-    void destroy_batch(const std::vector<Id>& ids) { world_.destroy_batch(ids); }
-
     void end_frame() {
         if constexpr (is_shared) {
             world_.maintain();
@@ -66,24 +53,12 @@ public:
         world_.each([](Position& p, const Velocity& v) { advance(p, v); });
     }
 
-    Position position(Id id) const {
+    Position position(Entity id) const {
         if constexpr (is_shared) {
             return world_.template read<Position>(id).value();
         } else {
-            return world_.template get<Position>(id);
+            return VarveAdapter<World>::position(id);
         }
-    }
-
-    void ignite(Id id, Burning b) { world_.set(id, b); }
-    void extinguish(Id id) { world_.template remove<Burning>(id); }
-    bool is_burning(Id id) const { return world_.template has<Burning>(id); }
-
-    void ignite_batch(const std::vector<Id>& ids, const std::vector<Burning>& values) {
-        world_.set_batch(ids, values);
-    }
-
-    void add_tags(Id id, unsigned mask) {
-        for_each_tag(mask, [&]<class T>(T) { world_.template add<T>(id); });
     }
 
     template <class F>
@@ -91,22 +66,12 @@ public:
         world_.each([&](const Position& p) { f(p); });
     }
 
-    template <class F>
-    void each_body(F f) const {
-        world_.each([&](const Position& p, const Velocity& v, const Health& h) { f(p, v, h); });
-    }
-
-    template <class F>
-    void each_burning(F f) const {
-        world_.each([&](const Position& p, const Burning& b) { f(p, b); });
-    }
-
     World& world() { return world_; }
 
 private:
     static constexpr bool is_shared = std::is_same_v<World, varve::SharedWorld>;
 
-    World world_;
+    using VarveAdapter<World>::world_;
 };
 
 using Plain = Adapter<varve::World>;
