@@ -131,24 +131,38 @@ TEST_P(TransactionBatches, AConflictDropsTheWholeBatch) {
     }
 }
 
-TEST_P(TransactionBatches, ALargeOneIsNotHeldTwiceAtCommit) {
+// `spawn(world, ids)` gives each id a `Wide` whose first word is 1.
+template <class Spawn>
+void expect_held_once(SharedWorld& shared, MeteredResource& memory, Storage storage, Spawn spawn) {
     Ids ids(30'000);
     const std::size_t empty = memory.bytes();
     std::size_t direct = 0;
     {
         SharedWorld twin({.memory = &memory});
-        register_components(twin, GetParam());
+        register_components(twin, storage);
         twin.spawn(Wide{});
-        twin.spawn_batch(ids, Wide{{1}});
+        spawn(twin, ids);
         direct = memory.take_peak() - empty;
     }
     shared.spawn(Wide{}); // So that the batch does not start on a page boundary.
     memory.take_peak();
     Transaction tx = shared.begin();
-    tx.spawn_batch(ids, Wide{{1}});
+    spawn(tx, ids);
     EXPECT_TRUE(commits(tx));
     EXPECT_LT(memory.take_peak() - empty, direct + ids.size() * sizeof(Wide) / 2);
     EXPECT_EQ(shared.read<Wide>(ids.back()).value().words[0], 1U);
+}
+
+TEST_P(TransactionBatches, ALargeOneIsNotHeldTwiceAtCommit) {
+    expect_held_once(shared, memory, GetParam(),
+                     [](auto& world, Ids& ids) { world.spawn_batch(ids, Wide{{1}}); });
+}
+
+// One value for all rows is staged once, but a column is staged row by row.
+TEST_P(TransactionBatches, ALargeColumnIsNotHeldTwiceAtCommit) {
+    expect_held_once(shared, memory, GetParam(), [](auto& world, Ids& ids) {
+        world.spawn_columns(ids, std::vector(ids.size(), Wide{{1}}));
+    });
 }
 
 struct Serial {

@@ -95,14 +95,14 @@ protected:
         return global_allocations + resource.allocations();
     }
 
-    void expect_flat_turnover(const ScheduleOptions& options, int ticks) {
+    void expect_flat_turnover(const ScheduleOptions& options) {
         spawn_living(world, 4);
         Schedule schedule(world, options);
         add_turnover(schedule, 4);
         take_ticks(schedule, 1000);
         const std::size_t bytes = resource.bytes();
         const std::size_t before = allocations();
-        take_ticks(schedule, only_a_sample() ? 1000 : ticks);
+        take_ticks(schedule, only_a_sample() ? 1000 : 100'000);
         EXPECT_EQ(resource.bytes(), bytes);
         EXPECT_EQ(allocations(), before);
         EXPECT_EQ(world.size(), 4U);
@@ -113,12 +113,12 @@ protected:
 };
 
 TEST_F(ScheduleMemory, StaysFlatOverAHundredThousandTicksOfSpawningAndDestroying) {
-    expect_flat_turnover({}, 100'000);
+    expect_flat_turnover({});
 }
 
 // The first tick on threads allocates, so the clock must not choose which tick that is.
-TEST_F(ScheduleMemory, StaysFlatOverTenThousandSuchTicksOnThreads) {
-    expect_flat_turnover({.threads = 2, .always_use_threads = true}, 10'000);
+TEST_F(ScheduleMemory, StaysFlatOverAHundredThousandSuchTicksOnThreads) {
+    expect_flat_turnover({.threads = 2, .always_use_threads = true});
 }
 
 class SteadyTick : public ScheduleMemory, public testing::WithParamInterface<Storage> {};
