@@ -18,6 +18,7 @@ LAYERS = [
     ["world"],
     ["history"],
     ["schedule", "concurrent"],
+    ["state"],
 ]
 RANKS = {layer: rank for rank, layers in enumerate(LAYERS) for layer in layers}
 

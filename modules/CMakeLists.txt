@@ -17,3 +17,8 @@ endfunction()
 
 varve_add_adapter(tbb TBB TBB::tbb)
 varve_add_adapter(tracy Tracy Tracy::TracyClient)
+
+varve_add_library(reflect
+    SOURCE_DIR reflect/src
+    INCLUDE_DIR reflect/include
+    LINK varve::core)

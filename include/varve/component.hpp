@@ -8,6 +8,7 @@
 
 #include <varve/copyable.hpp>
 #include <varve/entity.hpp>
+#include <varve/schema.hpp>
 
 namespace varve {
 
@@ -104,7 +105,7 @@ private:
 
 /// Options for a C++ type, given to `World::component` before the type's first use.
 struct ComponentOptions {
-    /// Unique in the world. Empty stands for the compiler's spelling of the type.
+    /// Unique in the world. Empty stands for the declared name, or else the compiler's spelling.
     std::string_view name{};
     Storage storage = Storage::table;
     /// Leaves the component, and a resource of the type, out of snapshots and hashes. So that it
@@ -113,6 +114,7 @@ struct ComponentOptions {
     /// The pairs of a relation are copied or skipped; they cannot be shared.
     OnInstantiate on_instantiate = OnInstantiate::copy;
     /// In a copy made from a prefab, those that point into the prefab point into the instance.
+    /// Fields that are declared with <varve/reflect.hpp> need not be listed.
     std::vector<EntityField> entity_fields{};
 };
 
@@ -147,6 +149,8 @@ struct ComponentInfo {
     bool transient = false;
     OnInstantiate on_instantiate = OnInstantiate::copy;
     std::vector<EntityField> entity_fields{};
+    /// Its fields, if they are known. `Type::component` of <varve/reflect.hpp> fills all this in.
+    const Schema* schema = nullptr;
 };
 
 /// A component with a pointer to one value of it. As an argument, null asks for a default value.

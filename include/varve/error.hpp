@@ -18,10 +18,10 @@ enum class Errc : std::uint8_t {
     limit_reached,     ///< See <varve/limits.hpp>. Without exceptions, also out of memory.
     detached,          ///< A handle has no world, or a transaction has ended.
     no_value,          ///< `error()` of a `Result` that holds none.
-    incompatible,      ///< A snapshot's types do not agree with the world's.
+    incompatible,      ///< A snapshot's or a file's types do not agree with the world's.
     pending_commands,  ///< A restore while a command buffer is not empty.
     missing_tick,      ///< A `History` does not hold the tick, or could hold none.
-    corrupt,           ///< `validate` found a broken invariant.
+    corrupt,           ///< A file is damaged, or `validate` found a broken invariant.
     cycle, ///< An entity would be its own ancestor, or its own base, or systems each come first.
     duplicate_name,    ///< Two siblings, systems or phases would have the same name.
     invalid_name,      ///< A name is empty, or an entity's is not UTF-8.
@@ -34,6 +34,10 @@ enum class Errc : std::uint8_t {
     conflict,          ///< Something that a transaction wrote was changed after it began.
     deadlock,          ///< Threads would wait for each other, or a claim would be upgraded.
     data_race,         ///< Access tracking found a writer beside another thread's use.
+    truncated,         ///< A file ends early.
+    newer_format,      ///< A file is of a later format than this release can read.
+    wrong_base,        ///< A delta is not from the state that the world is in.
+    invalid_type,      ///< A bad declaration of fields, or a value used as another type.
 };
 
 /// Thrown on misuse, in every build type. The call that throws has changed nothing.

@@ -44,7 +44,7 @@ void restore(World& world, const Snapshot& snapshot);
 /// this throws. Hashes agree between compilers for components that were given a name.
 [[nodiscard]] std::uint64_t state_hash(const World& world);
 
-/// The hash that the world had. The first call reads the whole snapshot.
+/// The hash that the world had. It reads the pages that no snapshot hashed before has shared.
 [[nodiscard]] std::uint64_t state_hash(const Snapshot& snapshot);
 
 struct HistoryOptions {

@@ -14,8 +14,8 @@ namespace {
 
 using Kind = Difference::Kind;
 
-bool are_alike(const TypeInfo& left, const TypeInfo& right) noexcept {
-    return left.size == right.size &&
+bool are_alike(const TypeInfo& left, const TypeInfo& right) {
+    return left.size == right.size && (left.size == 0 || schema_of(left) == schema_of(right)) &&
            (left.lifecycle.hash == nullptr) == (right.lifecycle.hash == nullptr) &&
            (left.lifecycle.hash == nullptr || left.hash == right.hash);
 }

@@ -13,6 +13,7 @@ ComponentInfo Layout::Type::describe() const {
     for (const std::uint32_t offset : entity_fields) {
         result.entity_fields.push_back(EntityField::at(offset));
     }
+    result.schema = schema.get();
     return result;
 }
 
@@ -116,6 +117,7 @@ void Layout::add_types(const Store& store) {
             Type{component->type, described ? nullptr : component->origin, component->public_id,
                  component->storage, component->named, component->transient, component->toggled});
         type.info.described = nullptr;
+        type.schema = component->schema;
         type.info.name = {names_.data() + names_.size(), component->name.size()};
         names_.insert(names_.end(), component->name.begin(), component->name.end());
         const Vector<std::uint32_t>& offsets = component->entity_fields;

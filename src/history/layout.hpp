@@ -31,6 +31,7 @@ public:
         std::uint32_t set = none; // Its position among the sparse sets.
         OnInstantiate on_instantiate = OnInstantiate::copy;
         std::span<const std::uint32_t> entity_fields{}; // Offsets, sorted.
+        RetainedSchema schema{};
 
         [[nodiscard]] ComponentInfo describe() const;
     };

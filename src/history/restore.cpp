@@ -2,6 +2,8 @@
 //
 // A block is put back if the world has written it since the base, or if the base and the snapshot
 // do not share it.
+#include "history/restore.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -306,6 +308,22 @@ private:
     Vector<ResourceJob> resource_jobs_;
 };
 
+} // namespace
+
+void check_restorable(const WorldState& world, std::string_view verb) {
+    check_at_rest(world, verb);
+    if (world.ticking) {
+        fail(Errc::reentered, "cannot ", verb, " during a tick, which it would rewind under the systems. Do it between ticks.");
+    }
+    bool pending = world.id_holders != 0;
+    world.tethers.for_each([&](const Tethered& object) { pending = pending || object.pending(); });
+    if (pending) {
+        fail(Errc::pending_commands, "cannot ", verb,
+             ": a varve::Commands or a transaction has changes waiting, whose ids would lose their "
+             "meaning. Apply or discard them first.");
+    }
+}
+
 void put_back(WorldState& world, const Snapshot& snapshot) {
     // The argument may be held by a component or a resource that is about to go.
     const Snapshot held = snapshot; // NOLINT(performance-unnecessary-copy-initialization)
@@ -316,33 +334,20 @@ void put_back(WorldState& world, const Snapshot& snapshot) {
     change.prepare();
     world.phase = Phase::moving;
     change.commit();
+    ++world.restores;
+    stamp_unseen_rows(world);
 }
 
-} // namespace
 } // namespace varve::detail
 
 namespace varve {
 
 void restore(World& world, const Snapshot& snapshot) {
     detail::WorldState& state = detail::WorldAccess::state(world);
-    detail::check_at_rest(state, "restore a snapshot");
-    if (state.ticking) {
-        detail::fail(Errc::reentered, "cannot restore a snapshot during a tick, which it would "
-                                      "rewind under the systems. Do it between ticks.");
-    }
-    bool pending = state.id_holders != 0;
-    state.tethers.for_each(
-        [&](const detail::Tethered& object) { pending = pending || object.pending(); });
-    if (pending) {
-        detail::fail(Errc::pending_commands,
-                     "cannot restore a snapshot: a varve::Commands or a transaction has changes "
-                     "waiting, whose ids would lose their meaning. Apply or discard them first.");
-    }
+    detail::check_restorable(state, "restore a snapshot");
     detail::Reaction reaction(state);
     state.agenda.expect_event(nullptr, {}, nullptr);
     detail::put_back(state, snapshot);
-    ++state.restores;
-    stamp_unseen_rows(state);
     reaction.finish();
 }
 

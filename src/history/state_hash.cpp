@@ -128,20 +128,35 @@ std::uint64_t rehash_resources(Tracker& tracker) {
     return sum;
 }
 
+// The sum of `hash_of(block)`, which a strip works out only once.
+template <class HashOf>
+std::uint64_t hash_strip(const Strip& strip, std::uint32_t rows, HashOf hash_of) {
+    std::uint64_t sum = strip.known_hash.load(std::memory_order_relaxed);
+    if (sum == 0) {
+        for (std::uint32_t block = 0; block < blocks_for(rows); ++block) {
+            sum += hash_of(block);
+        }
+        strip.known_hash.store(sum, std::memory_order_relaxed);
+    }
+    return sum;
+}
+
 std::uint64_t hash_strips(const Image& image, const Layout::TableShape& table, std::size_t strip,
                           const TypeInfo& type) {
     const ValueHasher hasher(type, std::pmr::new_delete_resource());
     std::uint64_t sum = 0;
     for (const std::uint32_t id : table.pages) {
         const PageImage* const page = image.pages[id].get();
-        for (std::uint32_t block = 0; page != nullptr && block < blocks_for(page->rows); ++block) {
+        if (page == nullptr) {
+            continue;
+        }
+        sum += hash_strip(*page->strips[strip], page->rows, [&](std::uint32_t block) {
             Word disabled = page->strips[strip]->disabled(block);
             const Cells cells{&type,     const_cast<std::byte*>(page->strips[strip]->block(block)),
                               type.size, rows_in_block(page->rows, block),
                               false,     &disabled};
-            sum +=
-                hasher.hash_block(cells, 0, image.layout->pages[id].first_row + block * block_rows);
-        }
+            return hasher.hash_block(cells, 0, image.layout->pages[id].first_row + block * block_rows);
+        });
     }
     return sum;
 }
@@ -166,10 +181,12 @@ std::uint64_t hash_image(const Image& image) {
         }
     }
     std::uint64_t records = 0;
-    for (std::uint32_t slot = 0; slot < image.index.size() * page_rows; slot += block_rows) {
-        const std::byte* const block =
-            image.index[slot / page_rows]->block(slot % page_rows / block_rows);
-        records += hash_records(reinterpret_cast<const Record*>(block), slot);
+    for (std::uint32_t page = 0; page < image.index.size(); ++page) {
+        const Strip& strip = *image.index[page];
+        records += hash_strip(strip, page_rows, [&](std::uint32_t block) {
+            return hash_records(reinterpret_cast<const Record*>(strip.block(block)),
+                                page * page_rows + block * block_rows);
+        });
     }
     std::uint64_t resources = 0;
     for (const Image::Resource& resource : image.resources) {

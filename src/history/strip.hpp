@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -94,6 +95,9 @@ public:
 
     // The bytes that `strip` holds and `other` does not. Either may be null.
     static std::size_t bytes_beyond(const Strip* strip, const Strip* other) noexcept;
+
+    // Zero until it has been worked out. A strip is only ever shared for the same rows of a table.
+    mutable std::atomic<std::uint64_t> known_hash{0};
 
 private:
     struct Owner {

@@ -61,13 +61,16 @@ MemoryUse Tracker::memory() const noexcept {
     return {used, used + (archive ? archive->allocator.spare() : 0)};
 }
 
-void Tracker::collect() {
-    // The ids of dropped buffers have to reach their records first.
+void bury_dropped_ids(WorldState& world) {
     world.index.reserve(0);
     if (world.index.take_reuse_notice()) {
         world.tethers.for_each(
-            [this](const Tethered& object) { world.index.bury_predecessors(object.held_ids()); });
+            [&world](const Tethered& object) { world.index.bury_predecessors(object.held_ids()); });
     }
+}
+
+void Tracker::collect() {
+    bury_dropped_ids(world);
     resources.resize(world.resources.entries().size());
     links.collect();
 

@@ -84,6 +84,9 @@ private:
     std::size_t base_table_count_ = 0;
 };
 
+// Brings the records up to date with the ids of dropped buffers.
+void bury_dropped_ids(WorldState& world);
+
 // Throws unless the world is at rest.
 void check_at_rest(const WorldState& world, std::string_view verb);
 

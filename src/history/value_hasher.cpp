@@ -53,8 +53,8 @@ constexpr decltype(&hash_packed<4>) packed_hashers[] = {
 } // namespace
 
 ValueHasher::ValueHasher(const TypeInfo& type, std::pmr::memory_resource* memory)
-    : type_(&type), mask_(memory) {
-    if (type.padding.clear == nullptr) {
+    : type_(&type), schema_(type.size != 0 ? schema_of(type) : nullptr), mask_(memory) {
+    if (type.padding.clear == nullptr || schema_ != nullptr) {
         return;
     }
     mask_.assign(type.size + type.alignment, std::byte{0xff});
@@ -69,7 +69,7 @@ ValueHasher::ValueHasher(const TypeInfo& type, std::pmr::memory_resource* memory
 }
 
 bool ValueHasher::can_hash() const noexcept {
-    return type_->size == 0 || type_->lifecycle.hash != nullptr || type_->padding.known;
+    return type_->size == 0 || type_->lifecycle.hash != nullptr || schema_ != nullptr || type_->padding.known;
 }
 
 std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
@@ -77,14 +77,14 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
     const std::uint32_t count = rows_in_block(cells.rows, block);
     if (count != 0 && !can_hash()) {
         fail(Errc::invalid_component, "cannot hash ", type_->name,
-             ": it is not plain data, or this compiler cannot find its padding. Declare "
+             ": it is not plain data, or this compiler cannot find its padding. Declare its fields with VARVE_REFLECT or "
              "std::uint64_t varve_hash(const T&) beside it, or make it transient.");
     }
     const std::uint32_t first = block * block_rows;
     const std::size_t size = type_->size;
     const Word disabled = cells.disabled != nullptr && count != 0 ? cells.disabled[block] : 0;
     if (count != 0 && size % 4 == 0 && size / 4 < std::size(packed_hashers) &&
-        cells.stride == size && !cells.boxed && mask_.empty() && type_->lifecycle.hash == nullptr &&
+        cells.stride == size && !cells.boxed && mask_.empty() && !has_function() &&
         disabled == 0) {
         return packed_hashers[size / 4](cells.cell(first), first_row + first, count);
     }
@@ -92,11 +92,10 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
     for (std::uint32_t row = 0; row < count; ++row) {
         hashes[row] = seed_for(first_row + first + row);
     }
-    const Lifecycle& lifecycle = type_->lifecycle;
-    if (lifecycle.hash != nullptr) {
+    if (has_function()) {
         for (std::uint32_t row = 0; row < count; ++row) {
             hashes[row] =
-                absorb(hashes[row], lifecycle.hash(cells.value(first + row), lifecycle.context));
+                absorb(hashes[row], call_function(cells.value(first + row)));
         }
     } else if (count != 0) {
         // A piece at a time, so that the rows' multiplications overlap.
@@ -126,9 +125,8 @@ std::uint64_t ValueHasher::hash_one(const void* value) const {
 }
 
 bool ValueHasher::equal(const void* left, const void* right) const {
-    const Lifecycle& lifecycle = type_->lifecycle;
-    if (lifecycle.hash != nullptr) {
-        return lifecycle.hash(left, lifecycle.context) == lifecycle.hash(right, lifecycle.context);
+    if (has_function()) {
+        return call_function(left) == call_function(right);
     }
     std::uint64_t difference = 0;
     for_each_piece(type_->size, [&](auto read) {

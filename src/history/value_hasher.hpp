@@ -42,7 +42,19 @@ public:
     [[nodiscard]] bool equal(const void* left, const void* right) const;
 
 private:
+    // Whether a function hashes the values, in place of their bytes.
+    [[nodiscard]] bool has_function() const noexcept {
+        return type_->lifecycle.hash != nullptr || (schema_ != nullptr && !schema_->is_packed());
+    }
+
+    [[nodiscard]] std::uint64_t call_function(const void* value) const {
+        const Lifecycle& lifecycle = type_->lifecycle;
+        return lifecycle.hash != nullptr ? lifecycle.hash(value, lifecycle.context)
+                                         : schema_->hash(value);
+    }
+
     const TypeInfo* type_;
+    const Schema* schema_; // Null for a tag.
     Vector<std::byte> mask_; // Zero at the padding. Empty if there is none.
 };
 

@@ -21,7 +21,7 @@ void* local_for(Binder& binder, const TypeInfo& type) {
     }
     if (local == locals.end()) {
         ValueList made(type);
-        made.emplace_default();
+        made.emplace_from({});
         local = locals.insert(locals.end(), std::move(made));
     }
     binder.next_local = std::next(local);

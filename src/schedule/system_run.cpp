@@ -229,7 +229,7 @@ void SystemRun::open_lanes(std::size_t count) {
             } else if (kind == Kind::write_events) {
                 argument = &lane.lists[index];
             } else if (kind == Kind::reduce) {
-                lane.lists[index].emplace_default();
+                lane.lists[index].emplace_from({});
                 argument = lane.lists[index].at(0);
             } else {
                 argument = call.arguments[index];

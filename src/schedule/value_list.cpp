@@ -50,10 +50,10 @@ ValueList::~ValueList() {
     ::operator delete(values_, std::align_val_t{alignment()});
 }
 
-void ValueList::emplace_default() {
+void ValueList::emplace_from(const Source& source) {
     reserve(size_ + 1);
     if (type_->size != 0) {
-        construct(*type_, at(size_), {});
+        construct(*type_, at(size_), source);
     }
     ++size_;
 }

@@ -11,6 +11,7 @@
 #include "storage/box_pool.hpp"
 #include "storage/page.hpp"
 #include "storage/records.hpp"
+#include "type/schemas.hpp"
 #include "type/values.hpp"
 
 namespace varve::detail {
@@ -108,6 +109,7 @@ struct Component : ComponentAccess {
     bool has_cursor[event_count] = {}; // A system may come back for its changes.
 
     std::pmr::string name;
+    RetainedSchema schema;
 
     // The tables that have this component and have held a row, in that order. Its capacity covers
     // all `table_count` tables that have it.

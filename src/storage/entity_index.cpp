@@ -188,11 +188,22 @@ void EntityIndex::restore_block(std::uint32_t first_slot) noexcept {
         return;
     }
     const Record* const block = &records.view()[first_slot];
-    Word free = 0;
+    std::uint32_t any_free = 0; // Unlike the next loop, this one is vectorised.
     for (std::uint32_t at = 0; at < block_rows; ++at) {
+        any_free |= block[at].location.bits == 0 ? 1U : 0U;
+    }
+    Word free = 0;
+    for (std::uint32_t at = 0; any_free != 0 && at < block_rows; ++at) {
         free |= Word{!block[at].location && block[at].generation != last_generation} << at;
     }
     free_.assign({first_slot, free & low_bits(next_ - first_slot)});
+}
+
+void EntityIndex::extend(std::size_t slots) {
+    cover(slots);
+    for (; next_ < slots; next_ = std::min(slots, (next_ | (block_rows - 1)) + 1)) {
+        static_cast<void>(records.edit(narrow(next_)));
+    }
 }
 
 void EntityIndex::cover(std::size_t slots) {

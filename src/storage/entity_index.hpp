@@ -137,6 +137,9 @@ public:
     void restore(std::size_t high_water, std::size_t live) noexcept;
     void restore_block(std::uint32_t first_slot) noexcept;
 
+    // Raises the high-water mark. The new slots are free only once their blocks are restored.
+    void extend(std::size_t slots);
+
     Records records;
 
 private:

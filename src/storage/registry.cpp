@@ -121,8 +121,8 @@ Component* Registry::search(const TypeInfo& type) const {
 Component& Registry::create(const TypeInfo& type, const ComponentOptions& options) {
     check_options(type, options.name, options.storage);
     check_instantiation(type, options);
-    const bool named = !options.name.empty();
-    const std::string_view name = named ? options.name : type.name;
+    const bool named = !options.name.empty() || type.declared != nullptr;
+    const std::string_view name = !options.name.empty() ? options.name : type.name;
     if (is_taken(name, named)) {
         fail_name_taken(name);
     }
@@ -139,6 +139,7 @@ Component& Registry::create(const TypeInfo& type, const ComponentOptions& option
     component->id = narrow(all_.size());
     component->public_id = {component->id, static_cast<std::uint32_t>(hash_name(name))};
     component->type.described = component;
+    component->schema = RetainedSchema(schema_of(type));
     component->named = named;
     component->storage = options.storage;
     component->transient = options.transient;

@@ -136,6 +136,8 @@ public:
         }
     }
 
+    void note_moved_rows() noexcept { ++departures_; }
+
     void truncate(std::uint32_t size) noexcept;
 
     // Merges small pages and frees all spare ones but one. Both invalidate references.

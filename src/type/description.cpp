@@ -36,6 +36,7 @@ TypeInfo describe(const ComponentInfo& info) {
     type.hash = hash_name(info.name);
     type.size = info.size;
     type.alignment = info.alignment;
+    type.schema = info.schema;
     if (info.size != 0) {
         const Lifecycle& lifecycle = info.lifecycle;
         type.lifecycle = lifecycle;
@@ -94,7 +95,8 @@ bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept {
     const Lifecycle& b = right.lifecycle;
     return left.size == right.size && left.alignment == right.alignment &&
            a.construct == b.construct && a.copy == b.copy && a.relocate == b.relocate &&
-           a.destroy == b.destroy && a.context == b.context && a.hash == b.hash;
+           a.destroy == b.destroy && a.context == b.context && a.hash == b.hash &&
+           left.schema == right.schema;
 }
 
 bool same_across_binaries(const TypeInfo& left, const TypeInfo& right) {

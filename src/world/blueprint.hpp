@@ -64,6 +64,15 @@ public:
         return std::span(pair_fixups).subspan(pair.first_fixup, pair.fixup_count);
     }
 
+    // Points the declared Entity fields of a copied value into the copy, by `id_of(piece)`.
+    template <class IdOf>
+    void redirect(const TypeInfo& type, void* value, IdOf id_of) const {
+        map_declared_entities(type, value, [&](Entity entity) {
+            const std::uint32_t piece = piece_of(entity);
+            return piece != none ? id_of(piece) : entity;
+        });
+    }
+
     void release() noexcept;
 
     Vector<Piece> pieces;
@@ -74,6 +83,7 @@ public:
     Vector<Fixup> pair_fixups;
 
 private:
+    [[nodiscard]] std::uint32_t piece_of(Entity base) const noexcept;
     void check_prefab(Entity entity, Entity prefab) const;
     void add_children(std::uint32_t index);
     void add_base(Entity base);
@@ -82,7 +92,6 @@ private:
     void add_pairs(std::uint32_t index, Relation& relation);
     void add_fixups(Vector<Fixup>& fixups, Fixup fixup, const Component& component,
                     const void* value) const;
-    [[nodiscard]] std::uint32_t piece_of(Entity base) const noexcept;
 
     const LinkedStore& store_;
     FlatMap<std::uint32_t> piece_of_base_;

@@ -40,6 +40,7 @@ public:
         link_pieces();
         copy_pairs();
         std::ranges::copy(ids_.first(count_), roots.begin());
+        redirect_parts();
     }
 
 private:
@@ -111,6 +112,21 @@ private:
         }
     }
 
+    // It is last, as giving a hash table other keys may take memory.
+    void redirect_parts() {
+        for (std::uint32_t index = 0; index < blueprint_.pieces.size(); ++index) {
+            for (const Part& part : blueprint_.parts_of(blueprint_.pieces[index])) {
+                for (std::size_t copy = 0; copy < count_ && has_declared_entities(*part.type); ++copy) {
+                    redirect(*part.type, world_.write(*part.type->described, id_of(index, copy)), copy);
+                }
+            }
+        }
+    }
+
+    void redirect(const TypeInfo& type, void* value, std::size_t copy) const {
+        blueprint_.redirect(type, value, [&](std::uint32_t piece) { return id_of(piece, copy); });
+    }
+
     void copy_pairs() noexcept {
         for (const Blueprint::PairCopy& pair : blueprint_.pairs) {
             for (std::size_t copy = 0; copy < count_; ++copy) {
@@ -121,6 +137,7 @@ private:
                 for (const Blueprint::Fixup& fixup : blueprint_.fixups_of(pair)) {
                     point_field(value, fixup.offset, id_of(fixup.target, copy));
                 }
+                redirect(pair.relation->component.type, value, copy);
             }
         }
     }

@@ -68,6 +68,13 @@ struct StagedField {
     Entity target;
 };
 
+// A staged value that has declared Entity fields, and which copy of a prefab it is for.
+struct StagedCopy {
+    void* value = nullptr;
+    const TypeInfo* type = nullptr;
+    std::size_t copy = 0;
+};
+
 // Where the buffer of a system gets its ids while the world is guarded.
 class IdSource {
 public:
@@ -178,9 +185,10 @@ public:
     IdSource* id_source = nullptr;
     Sharing* sharing = nullptr;          // If set, recording must enter it to touch the world.
     std::string_view label = "commands"; // In a trace.
-    Blueprint blueprint;                 // These three are working space for copying prefabs.
+    Blueprint blueprint;                 // These four are working space for copying prefabs.
     Vector<std::size_t> first_ids{commands.get_allocator()};
     Vector<StagedField> staged_fields{commands.get_allocator()};
+    Vector<StagedCopy> staged_copies{commands.get_allocator()};
     bool is_private = false;  // Its ids are shown to nobody unless it is applied.
     bool has_links = false;   // May be true without cause.
     bool busy = false;        // It is running user code, which must not use the buffer.

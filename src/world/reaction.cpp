@@ -187,7 +187,7 @@ void Reaction::finish() {
 
 void Reaction::deliver(Vector<Notice>& notices, std::size_t first) noexcept {
     const Calling calling(world_, outermost_ ? Phase::building : world_.phase);
-    for (std::size_t at = first; at != notices.size(); ++at) {
+    for (std::size_t at = first; at != notices.size() && !world_.dispatch.muted; ++at) {
         catch_first(error_,
                     [&] { world_.agenda.deliver(notices[at], *world_.dispatch.recording); });
     }

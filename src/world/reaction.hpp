@@ -20,6 +20,7 @@ struct Dispatch {
     std::size_t depth = 0; // Callbacks that are running.
     bool runaway = false;  // The depth reached its limit, and has not been zero since.
     bool applying = false;
+    bool muted = false; // A StateWriter is at work: no observer runs, and Prefab is not passed on.
     std::exception_ptr sole_error; // See `report_set`.
 };
 

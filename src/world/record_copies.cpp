@@ -14,6 +14,7 @@ public:
           fields_(buffer.staged_fields) {
         first_ids_.clear();
         fields_.clear();
+        buffer.staged_copies.clear();
         for (const Blueprint::Piece& piece : blueprint.pieces) {
             first_ids_.push_back(id_count_);
             id_count_ += piece.existing ? 0 : count;
@@ -54,6 +55,11 @@ public:
             roots[copy] = real(id_of(0, copy));
         }
         attempt.keep();
+        for (const StagedCopy& staged : buffer_.staged_copies) {
+            blueprint_.redirect(*staged.type, staged.value, [&](std::uint32_t piece) {
+                return real(id_of(piece, staged.copy));
+            });
+        }
     }
 
 private:
@@ -63,6 +69,12 @@ private:
     [[nodiscard]] Entity id_of(std::uint32_t piece, std::size_t copy) const noexcept {
         const Entity existing = blueprint_.pieces[piece].existing;
         return existing ? existing : Entity::from_bits(first_ids_[piece] + copy + 1);
+    }
+
+    void note_declared(const TypeInfo& type, void* value, std::size_t copy) {
+        if (has_declared_entities(type)) {
+            buffer_.staged_copies.push_back({value, &type, copy});
+        }
     }
 
     void record_values(std::uint32_t index, std::size_t copy,
@@ -79,6 +91,7 @@ private:
             void* const value = buffer_.stage(*part.type, part.source);
             buffer_.push(part.disabled ? Op::supply_disabled : Op::supply, entity, part.type,
                          value);
+            note_declared(*part.type, value, copy);
             for (; !fixups.empty() && fixups.front().item == item; fixups = fixups.subspan(1)) {
                 fields_.push_back({value, fixups[0].offset, id_of(fixups[0].target, copy)});
             }
@@ -107,6 +120,8 @@ private:
                     pair.target != Blueprint::none ? id_of(pair.target, copy) : pair.outsider;
                 buffer_.push_pair(Op::supply_pair, id_of(pair.piece, copy), target,
                                   pair.relation->component.type, {pair.value});
+                note_declared(pair.relation->component.type,
+                              link_arguments(buffer_.commands.back()).value, copy);
                 for (const Blueprint::Fixup& fixup : blueprint_.fixups_of(pair)) {
                     fields_.push_back({link_arguments(buffer_.commands.back()).value, fixup.offset,
                                        id_of(fixup.target, copy)});

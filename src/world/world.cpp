@@ -146,6 +146,7 @@ ComponentInfo World::info(ComponentId id) const {
     for (const std::uint32_t offset : component.entity_fields) {
         info.entity_fields.push_back(EntityField::at(offset));
     }
+    info.schema = component.schema.get();
     return info;
 }
 

@@ -28,7 +28,13 @@ struct TypeInfo {
     bool movable = true;
     const void* module = nullptr;         // Which binary this constant is in.
     ComponentAccess* described = nullptr; // Set for a type that was described at run time.
+    const Schema* schema = nullptr;       // Such a type's.
+    const Schema& (*declared)() = nullptr; // A C++ type's.
 };
+
+inline const Schema* schema_of(const TypeInfo& type) {
+    return type.declared != nullptr ? &type.declared() : type.schema;
+}
 
 VARVE_MODULE_LOCAL inline char this_module = 0;
 
@@ -84,6 +90,9 @@ concept HasHashFunction =
     requires(const T& value) { static_cast<std::uint64_t>(varve_hash(value)); };
 
 template <class T>
+concept IsDeclared = requires { varve_declaration(Declared<T>{}); };
+
+template <class T>
 struct Operations {
     static std::uint64_t hash(const void* value, void* /*context*/) {
         return static_cast<std::uint64_t>(varve_hash(*static_cast<const T*>(value)));
@@ -107,6 +116,11 @@ template <class T>
 constexpr TypeInfo describe_type() noexcept {
     TypeInfo info;
     info.name = type_name<T>;
+    if constexpr (IsDeclared<T>) {
+        const Declaration declaration = varve_declaration(Declared<T>{});
+        info.name = declaration.name;
+        info.declared = declaration.schema;
+    }
     info.hash = hash_name(info.name);
     info.alignment = alignof(T);
     info.module = &this_module;

@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include <varve/detail/source.hpp>
 #include <varve/detail/type_info.hpp>
 
 namespace varve::detail {
@@ -37,7 +38,7 @@ public:
         }
     }
 
-    void emplace_default();
+    void emplace_from(const Source& source);
     void reserve(std::size_t total);
 
     // Moves all of the other's values to the end of this one.

@@ -1,0 +1,187 @@
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "schedule/schedule_state.hpp"
+#include "state/pair_order.hpp"
+#include "state/source.hpp"
+#include "world/change_cursors.hpp"
+#include "world/state.hpp"
+
+namespace varve {
+namespace detail {
+namespace {
+
+RowRun run_at(const StateSource& source, std::size_t table, std::size_t strip, std::size_t row) {
+    if (table >= source.tables.size() || strip > source.tables[table].components.size() ||
+        row >= source.tables[table].size) [[unlikely]] {
+        fail(Errc::invalid_batch, "cannot read row ", row, " of table ", table,
+             ": there is no such table, column or row. Stay within StateReader::tables.");
+    }
+    const auto [cells, at, disabled] = source.block(table, strip, narrow(row));
+    const std::uint32_t size =
+        cells.boxed ? 1 : std::min(cells.rows - at, block_rows - at % block_rows);
+    return {cells.value(at), cells.stride, size, disabled >> (at % block_rows) & low_bits(size)};
+}
+
+const PairSource& pairs_of(const StateSource& source, ComponentId relation) {
+    const PairSource* const pairs = source.links->pairs(relation);
+    if (pairs == nullptr) {
+        fail(Errc::invalid_component, source.type(relation).info.name,
+             " is not a relation. Take one of StateReader::relation_ids.");
+    }
+    return *pairs;
+}
+
+template <class Accept>
+std::vector<Entity> list_linked(const LinkSource& links, std::size_t end, Accept accept) {
+    std::vector<Entity> found;
+    for (Link link = 1; link < end; ++link) {
+        if (accept(link)) {
+            found.push_back(links.occupant(link));
+        }
+    }
+    return found;
+}
+
+} // namespace
+} // namespace detail
+
+using detail::StateAccess;
+
+bool ValueType::operator==(ValueType other) const {
+    return type_ == other.type_ ||
+           (type_->hash == other.type_->hash && detail::same_type(*type_, *other.type_));
+}
+
+ValueType value_type(const World& world, ComponentId id) {
+    return StateAccess::wrap(detail::origin_of(detail::WorldAccess::state(world), id));
+}
+
+ComponentId find_component(const World& world, ValueType type) {
+    return type.is_native()
+               ? detail::find_type(detail::WorldAccess::state(world), StateAccess::unwrap(type))
+               : world.find_component(type.name());
+}
+
+StateReader::StateReader(const World& world) : source_(detail::StateSource::of(world)) {}
+
+StateReader::StateReader(const Snapshot& snapshot) : source_(detail::StateSource::of(snapshot)) {}
+
+StateReader::~StateReader() = default;
+
+std::size_t StateReader::size() const noexcept {
+    return source_->live;
+}
+
+std::size_t StateReader::slots() const noexcept {
+    std::size_t count = source_->high_water;
+    while (count != 0 && source_->record(detail::narrow(count - 1)).generation == 0) {
+        --count;
+    }
+    return count;
+}
+
+Entity StateReader::occupant(std::uint32_t slot) const noexcept {
+    return detail::entity_at(slot, source_->record(slot).generation);
+}
+
+bool StateReader::alive(Entity entity) const noexcept {
+    return source_->links->link_if_alive(entity) != 0;
+}
+
+ComponentInfo StateReader::info(ComponentId id) const {
+    return source_->type(id).info;
+}
+
+ValueType StateReader::type(ComponentId id) const {
+    return StateAccess::wrap(*source_->type(id).origin);
+}
+
+bool StateReader::is_named(ComponentId id) const {
+    return source_->type(id).named;
+}
+
+std::span<const StoredTable> StateReader::tables() const noexcept {
+    return source_->tables;
+}
+
+std::span<const Entity> StateReader::entities(std::size_t table, std::size_t row) const {
+    const RowRun run = detail::run_at(*source_, table, 0, row);
+    return {reinterpret_cast<const Entity*>(run.values), run.size};
+}
+
+RowRun StateReader::values(std::size_t table, std::size_t column, std::size_t row) const {
+    return detail::run_at(*source_, table, std::max(column, column + 1), row);
+}
+
+HierarchyView StateReader::hierarchy() const noexcept {
+    return source_->hierarchy;
+}
+
+NamesView StateReader::names() const noexcept {
+    return source_->names;
+}
+
+RelationsView StateReader::relations() const noexcept {
+    return source_->relations;
+}
+
+std::vector<Entity> StateReader::parents() const {
+    const detail::LinkSource& links = *source_->links;
+    return detail::list_linked(links, source_->node_count, [&links](detail::Link link) {
+        return links.node(link).children.first != 0;
+    });
+}
+
+std::vector<Entity> StateReader::named() const {
+    const detail::LinkSource& links = *source_->links;
+    return detail::list_linked(links, source_->name_count,
+                               [&links](detail::Link link) { return !links.name(link).empty(); });
+}
+
+std::vector<ComponentId> StateReader::relation_ids() const {
+    std::vector<ComponentId> ids;
+    for (const detail::PairSource* pairs : source_->links->all_pairs()) {
+        ids.push_back(pairs->id);
+    }
+    return ids;
+}
+
+std::vector<std::uint32_t> StateReader::pairs(ComponentId relation) const {
+    return detail::order_pairs(detail::pairs_of(*source_, relation));
+}
+
+std::vector<std::uint32_t> StateReader::pairs_from(ComponentId relation,
+                                                   std::span<const StoredPair> first) const {
+    const detail::PairSource& pairs = detail::pairs_of(*source_, relation);
+    std::vector<std::uint32_t> numbers;
+    for (const StoredPair& pair : first) {
+        if (alive(pair.source) && alive(pair.target)) {
+            numbers.push_back(
+                pairs.find(detail::link_to(pair.source), detail::link_to(pair.target)));
+        }
+    }
+    return detail::order_pairs_from(pairs, numbers);
+}
+
+StoredPair StateReader::pair(ComponentId relation, std::uint32_t number) const {
+    const detail::PairSource& pairs = detail::pairs_of(*source_, relation);
+    if (number == 0 || number > pairs.size()) {
+        detail::fail(Errc::invalid_link, pairs.name, " has no pair ", number,
+                     ". Take a number from StateReader::pairs.");
+    }
+    const detail::Pair& found = pairs.pair(number);
+    return {source_->links->occupant(found.ends[detail::source_side]),
+            source_->links->occupant(found.ends[detail::target_side]), pairs.value(number)};
+}
+
+std::vector<StoredResource> StateReader::resources() const {
+    std::vector<StoredResource> found = source_->resources;
+    std::erase_if(found, [](const StoredResource& resource) {
+        return resource.type == ValueType::of<detail::ScheduleState>() ||
+               resource.type == ValueType::of<detail::ChangeCursors>();
+    });
+    return found;
+}
+
+} // namespace varve

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include <varve/state.hpp>
+
+#include "schedule/schedule_state.hpp"
+#include "storage/store.hpp"
+#include "world/change_cursors.hpp"
+
+namespace varve::detail {
+
+// Throws if the records contradict each other.
+ScheduleState schedule_state_from(const StoredSchedules& stored);
+
+ChangeCursors cursors_from(const Store& store, std::span<const StoredCursor> stored);
+
+} // namespace varve::detail
