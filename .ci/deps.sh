@@ -1,6 +1,7 @@
 # What each part of Varve needs, and how to install it. Sourced by ./dev.
 
 build_packages=(g++ cmake ninja-build)
+module_packages=(libzstd-dev libxxhash-dev libsimdjson-dev libcli11-dev) # For saves.
 example_packages=(libsdl2-dev libpng-dev) # Optional: the window and --screenshot.
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
 bench_packages=(python3 python3-matplotlib)

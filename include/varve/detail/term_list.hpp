@@ -41,7 +41,7 @@ struct TermSpec {
 
 // One argument of a callback. `T` is const for a read.
 template <class T, bool IsOptional>
-struct Field {
+struct DataTerm {
     using Type = T;
     using Argument = std::conditional_t<IsOptional, T*, T&>;
     static constexpr bool optional = IsOptional;
@@ -77,20 +77,20 @@ struct TermTraits : std::conditional_t<is_tag<T>, TermTraits<With<std::remove_co
 template <class T>
 struct TermTraits<Passed<T>> {
     using Atoms = List<Atom<T, std::is_const_v<T> ? Use::read : Use::write>>;
-    using Fields = List<Field<T, false>>;
+    using Fields = List<DataTerm<T, false>>;
 };
 
 template <class T>
 struct TermTraits<Optional<T>> {
     using Atoms = List<Atom<T, std::is_const_v<T> ? Use::optional_read : Use::optional_write>>;
-    using Fields = List<Field<T, true>>;
+    using Fields = List<DataTerm<T, true>>;
 };
 
 template <class T>
 struct TermTraits<FromParent<T>> {
     static_assert(std::is_const_v<T>, "an ancestor's value is read-only: use FromParent<const T>");
     using Atoms = List<Atom<T, Use::from_parent>>;
-    using Fields = List<Field<T, true>>;
+    using Fields = List<DataTerm<T, true>>;
 };
 
 template <Use U, class... Ts>
@@ -205,13 +205,13 @@ consteval std::size_t field_index(List<Fields...> /*fields*/) noexcept {
 
 // Whether `T` is among the fields: read or written, written, or passed by reference.
 template <class T, class Fields>
-inline constexpr bool writes = is_in<Field<T, false>, Fields> || is_in<Field<T, true>, Fields>;
+inline constexpr bool writes = is_in<DataTerm<T, false>, Fields> || is_in<DataTerm<T, true>, Fields>;
 
 template <class T, class Fields>
 inline constexpr bool reads = writes<T, Fields> || writes<const T, Fields>;
 
 template <class T, class Fields>
 inline constexpr bool always_reads =
-    is_in<Field<T, false>, Fields> || is_in<Field<const T, false>, Fields>;
+    is_in<DataTerm<T, false>, Fields> || is_in<DataTerm<const T, false>, Fields>;
 
 } // namespace varve::detail

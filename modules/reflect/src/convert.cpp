@@ -213,7 +213,7 @@ private:
                 continue;
             }
             if (std::ranges::count(excused, field.name) != 0) {
-                Values attempt(field.type);
+                ValueArray attempt(field.type);
                 run(to[field], attempt[0]);
                 if (run(from[*old], attempt[0])) {
                     run(attempt[0], to[field]);
@@ -250,7 +250,7 @@ private:
             if (!is_fine) {
                 return;
             }
-            Values own(to.type().key());
+            ValueArray own(to.type().key());
             const std::size_t before = to.size();
             is_fine = run(key, own[0]) && run(value, to.entry(own[0])) &&
                       (to.size() != before || refuse("two keys have become one"));

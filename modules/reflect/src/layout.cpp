@@ -102,7 +102,7 @@ void place_fields(TypeNode& type) {
 }
 
 // A vector or an optional. It is empty when it has no elements.
-using RunTimeList = std::optional<Values>;
+using RunTimeList = std::optional<ValueArray>;
 
 class ListOperations final : public Container {
 public:
@@ -122,12 +122,12 @@ public:
 };
 
 struct ByKey {
-    bool operator()(const Values& left, const Values& right) const {
+    bool operator()(const ValueArray& left, const ValueArray& right) const {
         return compare(left[0], right[0]) < 0;
     }
 };
 
-using RunTimeMap = std::map<Values, Values, ByKey>;
+using RunTimeMap = std::map<ValueArray, ValueArray, ByKey>;
 
 class MapOperations final : public Container {
 public:
@@ -146,7 +146,7 @@ public:
     }
 
     void* entry(const Type& type, void* container, const void* key) const override {
-        Values own(type.key());
+        ValueArray own(type.key());
         node_of(type.key()).assign(own.data(), key);
         RunTimeMap& map = *static_cast<RunTimeMap*>(container);
         return map.try_emplace(map.end(), std::move(own), type.element())->second.data();

@@ -58,9 +58,9 @@ std::uint64_t stir_value(std::uint64_t hash, const TypeNode& type, const void* v
 // Of two keys that become one, the lower keeps its value.
 void map_entries(const TypeNode& node, void* value, void* closure, Schema::EntityMapper map) {
     const Type type = TypeAccess::share(node);
-    Values remade(type);
+    ValueArray remade(type);
     ValueView(type, value).each_entry([&](ValueView key, ValueView entry) {
-        Values own(key.type());
+        ValueArray own(key.type());
         node_of(key.type()).assign(own.data(), key.data());
         node_of(key.type()).map_entities(own.data(), closure, map);
         const std::size_t before = remade[0].size();

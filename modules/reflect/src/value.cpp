@@ -110,13 +110,13 @@ ValueRef ValueRef::entry(ValueView key) const {
     if (key.type() == type().key()) {
         return {type().element(), container.entry(type(), data(), key.data())};
     }
-    Values own(type().key());
+    ValueArray own(type().key());
     convert(key, own[0]).value();
     return entry(own[0]);
 }
 
 // Once this has returned, the destructor cleans up after a constructor that throws.
-Values::Values(const Type& type, std::size_t capacity, std::nullptr_t) : type_(type) {
+ValueArray::ValueArray(const Type& type, std::size_t capacity, std::nullptr_t) : type_(type) {
     if (capacity > std::size_t{PTRDIFF_MAX} / type.size()) {
         fail_type("too many values of " + type.name() + " were asked for.", Errc::limit_reached);
     }
@@ -124,7 +124,7 @@ Values::Values(const Type& type, std::size_t capacity, std::nullptr_t) : type_(t
         ::operator new(capacity * type.size(), std::align_val_t{type.alignment()}));
 }
 
-Values::Values(const Type& type, std::size_t size) : Values(type, size, nullptr) {
+ValueArray::ValueArray(const Type& type, std::size_t size) : ValueArray(type, size, nullptr) {
     const TypeNode& node = node_of(type);
     if (node.lifecycle.construct == nullptr) {
         std::memset(data_, 0, size * node.size);
@@ -135,7 +135,7 @@ Values::Values(const Type& type, std::size_t size) : Values(type, size, nullptr)
     }
 }
 
-Values::Values(const Values& other) : Values(other.type_, other.size_, nullptr) {
+ValueArray::ValueArray(const ValueArray& other) : ValueArray(other.type_, other.size_, nullptr) {
     const TypeNode& node = node_of(type_);
     if (node.is_plain() && other.size_ != 0) {
         std::memcpy(data_, other.data_, other.size_ * node.size);
@@ -146,19 +146,19 @@ Values::Values(const Values& other) : Values(other.type_, other.size_, nullptr) 
     }
 }
 
-Values::Values(Values&& other) noexcept
+ValueArray::ValueArray(ValueArray&& other) noexcept
     : type_(other.type_), // NOLINT(performance-move-constructor-init): a Type is never empty.
       data_(std::exchange(other.data_, nullptr)),
       size_(std::exchange(other.size_, 0)) {}
 
-Values& Values::operator=(Values other) noexcept {
+ValueArray& ValueArray::operator=(ValueArray other) noexcept {
     std::swap(type_, other.type_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     return *this;
 }
 
-Values::~Values() {
+ValueArray::~ValueArray() {
     const TypeNode& node = node_of(type_);
     for (std::size_t index = 0; !node.is_plain() && index != size_; ++index) {
         node.destroy(data_ + index * node.size);

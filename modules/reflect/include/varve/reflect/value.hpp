@@ -114,14 +114,14 @@ private:
 };
 
 /// Owns an array of values of one type, side by side as a column has them.
-class Values {
+class ValueArray {
 public:
     /// Default values: those of a C++ type's constructor, and otherwise zeros.
-    explicit Values(const Type& type, std::size_t size = 1);
-    Values(const Values& other);
-    Values(Values&& other) noexcept;
-    Values& operator=(Values other) noexcept;
-    ~Values();
+    explicit ValueArray(const Type& type, std::size_t size = 1);
+    ValueArray(const ValueArray& other);
+    ValueArray(ValueArray&& other) noexcept;
+    ValueArray& operator=(ValueArray other) noexcept;
+    ~ValueArray();
 
     [[nodiscard]] const Type& type() const noexcept { return type_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -138,7 +138,7 @@ public:
     }
 
 private:
-    Values(const Type& type, std::size_t capacity, std::nullptr_t);
+    ValueArray(const Type& type, std::size_t capacity, std::nullptr_t);
 
     Type type_;
     std::byte* data_ = nullptr;

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <varve/io.hpp>
+
+#include "binding.hpp"
+#include "problem.hpp"
+#include "schedules.hpp"
+
+namespace varve::detail::io {
+
+// Writes what a reader finds into a world, converting values on the way. It checks all of it, and
+// refuses with a Problem. Without `commit`, the world's state stays as it was.
+//
+// A component is given as its position among the entries, which must be in range. Values are an
+// array of `reading_type(entry)`, and may be null for a type without fields.
+class Loader {
+public:
+    struct Column {
+        std::size_t entry = 0;
+        const void* values = nullptr;
+    };
+
+    // Types are those that `model` has, which may be the world itself.
+    Loader(World& world, const World& model, std::uint64_t max_bytes);
+
+    // The entry that a save would have for the program's type of this name, if it has one.
+    [[nodiscard]] std::optional<Entry> known_entry(std::string_view name) const;
+
+    // Once, before all that follows.
+    void bind(std::vector<Entry> entries);
+
+    [[nodiscard]] std::size_t entry_count() const noexcept { return bindings_.size(); }
+    [[nodiscard]] const Entry& entry(std::size_t at) const { return bindings_[at].saved; }
+
+    // It is described as the entry's type is, but may be laid out as the program's.
+    [[nodiscard]] const Type& reading_type(std::size_t entry) const;
+
+    // Makes room for ids with an index below this.
+    void reserve_slots(std::uint64_t slots);
+
+    void append(std::span<const Entity> ids, std::span<const Column> columns);
+    void set(std::span<const Entity> ids, const Column& column);
+    void remove(Entity entity, std::size_t entry);
+    void disable(Entity entity, std::size_t entry);
+    void relate(Entity source, std::size_t entry, Entity target, const void* value);
+    void unrelate(Entity source, std::size_t entry, Entity target);
+    void move_to_row(Entity entity, std::size_t row, std::optional<std::size_t> sparse_entry);
+    void order_tables(std::span<const std::vector<std::size_t>> tables);
+    void set_resource(std::size_t entry, const void* value);
+    void remove_resource(std::size_t entry);
+
+    // Calls `step(StateWriter&)`, for the verbs that take no component.
+    template <class Step>
+    void write(Step step) {
+        checked([&] { step(writer_); });
+    }
+
+    // Replaces the state of the schedules with that among the resources that were set.
+    void put_schedules();
+
+    // Observers run in it, and their exceptions pass through.
+    void commit() { writer_.commit(); }
+
+    Budget budget;
+    LoadReport report;
+
+private:
+    ComponentId id_of(std::size_t entry);
+    ComponentId relation_of(std::size_t entry);
+
+    // The values in the program's type. `converted` holds them if they had to change.
+    const void* adapt(const Column& column, std::span<const Entity> owners,
+                      std::optional<ValueArray>& converted);
+
+    World& world_;
+    const World& model_;
+    std::vector<ComponentId> model_relations_;
+    StateWriter writer_;
+    std::vector<Binding> bindings_;
+    ScheduleParts schedules_;
+    std::uint64_t slots_ = 0;
+};
+
+} // namespace varve::detail::io
