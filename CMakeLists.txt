@@ -5,6 +5,7 @@ set(user_release_flags "$CACHE{CMAKE_CXX_FLAGS_RELEASE}")
 
 project(varve VERSION 0.1.0 DESCRIPTION "An entity component system for C++20" LANGUAGES CXX)
 
+option(VARVE_BUILD_TOOLS "Build the varve command" ${PROJECT_IS_TOP_LEVEL})
 option(VARVE_BUILD_EXAMPLES "Build Varve's examples" ${PROJECT_IS_TOP_LEVEL})
 option(VARVE_BUILD_TESTS "Build Varve's tests" OFF)
 option(VARVE_BUILD_BENCHMARKS "Build Varve's benchmarks" OFF)
@@ -15,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL)
     include(cmake/top_level_defaults.cmake)
 endif()
 include(cmake/parts.cmake)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake/find")
 
 varve_add_library(core
     SOURCE_DIR src
@@ -31,6 +33,12 @@ else()
     add_subdirectory(modules EXCLUDE_FROM_ALL)
 endif()
 
+if(VARVE_BUILD_TOOLS)
+    add_subdirectory(tools)
+endif()
+if(TARGET varve::c_api AND (VARVE_BUILD_EXAMPLES OR VARVE_BUILD_TESTS OR VARVE_BUILD_BENCHMARKS))
+    include(cmake/c_language.cmake)
+endif()
 if(VARVE_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()

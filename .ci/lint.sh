@@ -12,7 +12,7 @@ select_files() {
     while IFS= read -r path; do
         [[ $path == /* ]] || path=$PWD/$path
         case $path in
-            *.cpp | *.hpp | *.h) cpp_files+=("$path") ;;
+            *.cpp | *.hpp | *.c | *.h) cpp_files+=("$path") ;;
             *.py) python_files+=("$path") ;;
         esac
     done < <(list_files "$@" | sort)
@@ -107,7 +107,7 @@ is_compiled_by_folder() {
         examples/topics/* | tests/no_exceptions/* | tests/packaging/* | tests/shared_library/*)
             return 1
             ;;
-        examples/* | src/* | tests/*) return 0 ;;
+        examples/* | modules/* | src/* | tests/*) return 0 ;;
         *) return 1 ;;
     esac
 }

@@ -75,6 +75,15 @@ foreach(name varve varve_extra varve_history varve_links varve_loops-O2 varve_sh
     add_dependencies(varve_drivers varve_bench_${name})
 endforeach()
 
+if(TARGET varve::c_api AND CMAKE_C_COMPILER_LOADED)
+    add_driver(varve_c native varve::c_api)
+    add_driver(varve_c O2 varve::c_api)
+    foreach(name varve_c varve_c-O2)
+        target_sources(varve_bench_${name} PRIVATE drivers/varve_c_loops.c)
+    endforeach()
+    add_dependencies(varve_drivers varve_bench_varve_c-O2)
+endif()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)

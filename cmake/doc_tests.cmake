@@ -38,6 +38,13 @@ function(_varve_line_of_suffix result text suffix)
 endfunction()
 
 function(_varve_add_doc_test name code)
+    set(library varve::core)
+    if(code MATCHES "<varve/(io|reflect)\\.hpp>")
+        set(library varve::${CMAKE_MATCH_1})
+    endif()
+    if(NOT TARGET ${library})
+        return()
+    endif()
     string(MAKE_C_IDENTIFIER "${name}" target)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/docs/${target}.cpp")
     # An unchanged block keeps its timestamp, so editing the prose recompiles nothing.
@@ -45,7 +52,7 @@ function(_varve_add_doc_test name code)
     file(COPY_FILE "${source}.new" "${source}" ONLY_IF_DIFFERENT)
 
     add_executable(${target} "${source}")
-    target_link_libraries(${target} PRIVATE varve::core)
+    target_link_libraries(${target} PRIVATE ${library})
     if(NOT MSVC)
         # A snippet may name a result only to show its type, and its assertions are the test.
         target_compile_options(${target} PRIVATE -Wno-unused -Wno-unused-parameter -UNDEBUG)

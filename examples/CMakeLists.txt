@@ -7,6 +7,12 @@ varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
 varve_add_program(varve-streaming SOURCE_DIR streaming LINK varve::core)
 varve_add_program(varve-market SOURCE_DIR market LINK varve::core)
 
+if(TARGET varve::c_api AND CMAKE_C_COMPILER_LOADED)
+    varve_add_c_program(varve-sprites-c sprites_c/main.c sprites_c/ledger.c sprites_c/scene.c)
+    set_target_properties(varve-sprites-c PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+
 if(NOT VARVE_BUILD_TESTS OR VARVE_TEST_SUITES)
     return()
 endif()
@@ -16,6 +22,13 @@ enable_testing()
 foreach(example rollback streaming market)
     add_test(NAME examples.${example} COMMAND varve-${example})
 endforeach()
+
+if(TARGET varve-sprites-c)
+    add_test(NAME examples.sprites_c
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-sprites-c>"
+            "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/sprites_c/output.txt"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/topics/check_output.cmake")
+endif()
 
 add_test(NAME examples.traffic
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"

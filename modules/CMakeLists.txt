@@ -22,3 +22,14 @@ varve_add_library(reflect
     SOURCE_DIR reflect/src
     INCLUDE_DIR reflect/include
     LINK varve::core)
+
+include(CheckCXXSourceCompiles)
+unset(VARVE_HAS_EXCEPTIONS CACHE) # The flags may have changed.
+set(CMAKE_REQUIRED_QUIET ON)
+check_cxx_source_compiles("int main() { try { throw 0; } catch (int) {} }" VARVE_HAS_EXCEPTIONS)
+if(VARVE_HAS_EXCEPTIONS)
+    add_subdirectory(io)
+    add_subdirectory(c_api)
+else()
+    message(STATUS "Varve: skipping varve::io and varve::c_api (they need exceptions)")
+endif()

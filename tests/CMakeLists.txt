@@ -30,6 +30,9 @@ foreach(suite IN LISTS suites)
             varve_add_doc_tests("${page}")
         endforeach()
 
+    elseif(suite STREQUAL "c_api")
+        add_subdirectory(c_api)
+
     elseif(suite STREQUAL "compile_fail")
         add_subdirectory(compile_fail)
 
@@ -80,6 +83,16 @@ foreach(suite IN LISTS suites)
         file(GLOB city CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/traffic/city/*.cpp")
         varve_add_gtest_suite(${suite} SOURCES ${sources} ${city})
         target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+
+    elseif(suite STREQUAL "reflect")
+        varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
+
+    elseif(suite MATCHES "^(io|json)$")
+        if(TARGET varve::io)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::io)
+            target_compile_definitions(${suite}_tests
+                PRIVATE VARVE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+        endif()
 
     elseif(suite STREQUAL "tracy")
         add_subdirectory(tracy)

@@ -151,6 +151,8 @@ struct ComponentInfo {
     std::vector<EntityField> entity_fields{};
     /// Its fields, if they are known. `Type::component` of <varve/reflect.hpp> fills all this in.
     const Schema* schema = nullptr;
+    /// It came from a file, and the program has not described it since.
+    bool adopted = false;
 };
 
 /// A component with a pointer to one value of it. As an argument, null asks for a default value.

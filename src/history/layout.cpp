@@ -14,6 +14,7 @@ ComponentInfo Layout::Type::describe() const {
         result.entity_fields.push_back(EntityField::at(offset));
     }
     result.schema = schema.get();
+    result.adopted = info.adopted;
     return result;
 }
 

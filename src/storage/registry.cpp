@@ -99,6 +99,11 @@ Component& Registry::add(const ComponentInfo& info) {
             !same_description(existing->type, type)) {
             fail_name_taken(info.name);
         }
+        if (existing->type.adopted && !info.adopted) {
+            store_.ownership.check_write("register", info.name);
+            check_unguarded(store_, "register", info.name);
+            existing->type.adopted = false;
+        }
         return *existing;
     }
     store_.ownership.check_write("register", info.name);

@@ -37,6 +37,7 @@ TypeInfo describe(const ComponentInfo& info) {
     type.size = info.size;
     type.alignment = info.alignment;
     type.schema = info.schema;
+    type.adopted = info.adopted;
     if (info.size != 0) {
         const Lifecycle& lifecycle = info.lifecycle;
         type.lifecycle = lifecycle;
@@ -93,6 +94,9 @@ void check_instantiation(const TypeInfo& type, const ComponentOptions& options) 
 bool same_description(const TypeInfo& left, const TypeInfo& right) noexcept {
     const Lifecycle& a = left.lifecycle;
     const Lifecycle& b = right.lifecycle;
+    if (left.size == 0 && right.size == 0 && (left.adopted || right.adopted)) {
+        return true;
+    }
     return left.size == right.size && left.alignment == right.alignment &&
            a.construct == b.construct && a.copy == b.copy && a.relocate == b.relocate &&
            a.destroy == b.destroy && a.context == b.context && a.hash == b.hash &&

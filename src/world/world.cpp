@@ -147,6 +147,7 @@ ComponentInfo World::info(ComponentId id) const {
         info.entity_fields.push_back(EntityField::at(offset));
     }
     info.schema = component.schema.get();
+    info.adopted = type.adopted;
     return info;
 }
 

@@ -26,6 +26,7 @@ struct TypeInfo {
     bool default_constructible = true;
     bool copyable = true;
     bool movable = true;
+    bool adopted = false;
     const void* module = nullptr;         // Which binary this constant is in.
     ComponentAccess* described = nullptr; // Set for a type that was described at run time.
     const Schema* schema = nullptr;       // Such a type's.

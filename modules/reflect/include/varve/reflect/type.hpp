@@ -156,6 +156,7 @@ public:
 
 private:
     friend struct detail::TypeAccess;
+    friend struct std::hash<Type>;
 
     explicit Type(const detail::TypeNode& adopted) noexcept : node_(&adopted) {}
 
@@ -170,3 +171,10 @@ struct Field {
 };
 
 } // namespace varve
+
+template <>
+struct std::hash<varve::Type> {
+    std::size_t operator()(const varve::Type& type) const noexcept {
+        return reinterpret_cast<std::uintptr_t>(type.node_) / alignof(void*);
+    }
+};

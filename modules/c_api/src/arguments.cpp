@@ -1,0 +1,27 @@
+#include "arguments.hpp"
+
+#include <string>
+
+#include "errors.hpp"
+
+namespace varve::c_api {
+
+void fail_argument(std::string_view name, std::string_view problem) {
+    throw StatusError(VARVE_ERROR_INVALID_ARGUMENT,
+                      std::string("`").append(name).append("` ").append(problem));
+}
+
+void fail_null(const char* name) {
+    fail_argument(name, "is NULL.");
+}
+
+void fail_array(const char* name, const void* items, std::size_t count) {
+    fail_argument(name, (items == nullptr ? "is NULL, but its count is " : "cannot have the count ") +
+                            std::to_string(count) + ".");
+}
+
+void fail_constant(const char* name, std::int32_t value) {
+    fail_argument(name, "is " + std::to_string(value) + ", which is none of its constants.");
+}
+
+} // namespace varve::c_api
