@@ -77,6 +77,7 @@ struct StoredResource {
     std::string_view name; ///< Its component's, if the type is registered as one.
     ValueType type;
     const void* value = nullptr;
+    ComponentId component{}; ///< Null if the type is not registered as one.
 };
 
 struct StoredValues {
@@ -172,6 +173,10 @@ public:
     [[nodiscard]] std::span<const Entity> entities(std::size_t table, std::size_t row) const;
     [[nodiscard]] RowRun values(std::size_t table, std::size_t column, std::size_t row) const;
 
+    /// How many rows from this one on are certain to be the same in another snapshot's table.
+    [[nodiscard]] std::size_t shared_rows(std::size_t table, std::size_t row,
+                                          const StateReader& other, std::size_t other_table) const;
+
     [[nodiscard]] HierarchyView hierarchy() const noexcept;
     [[nodiscard]] NamesView names() const noexcept;
     [[nodiscard]] RelationsView relations() const noexcept;
@@ -190,6 +195,8 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> pairs_from(ComponentId relation,
                                                         std::span<const StoredPair> first) const;
 
+    /// Zero if there is no such pair.
+    [[nodiscard]] std::uint32_t find_pair(ComponentId relation, Entity source, Entity target) const;
     [[nodiscard]] StoredPair pair(ComponentId relation, std::uint32_t number) const;
 
     /// Oldest first, without the two below.
@@ -280,6 +287,15 @@ private:
     World* world_;
     Snapshot before_;
 };
+
+/// As `restore`, for a state from elsewhere: no entity keeps a transient component.
+void overwrite(World& world, const Snapshot& snapshot);
+
+/// The slots that differ in their last id, or in whether that is alive.
+[[nodiscard]] std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after);
+
+/// The `links` of `diff`, without the cost of the rest.
+[[nodiscard]] std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after);
 
 /// The type of a component, and of the resource that `World::set_resource` gives it by this id.
 [[nodiscard]] ValueType value_type(const World& world, ComponentId id);

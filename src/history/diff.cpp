@@ -3,7 +3,7 @@
 #include <optional>
 #include <tuple>
 
-#include <varve/diff.hpp>
+#include <varve/state.hpp>
 
 #include "history/image.hpp"
 #include "history/link_diff.hpp"
@@ -18,6 +18,22 @@ bool are_alike(const TypeInfo& left, const TypeInfo& right) {
     return left.size == right.size && (left.size == 0 || schema_of(left) == schema_of(right)) &&
            (left.lifecycle.hash == nullptr) == (right.lifecycle.hash == nullptr) &&
            (left.lifecycle.hash == nullptr || left.hash == right.hash);
+}
+
+// Calls `visit(slot, was, is)` for each slot that differs in its id, or in whether that is alive.
+template <class Visit>
+void for_each_changed_slot(const RecordStrips& before, const RecordStrips& after, Visit visit) {
+    for (std::uint32_t page = 0; page < std::max(before.size(), after.size()); ++page) {
+        const Word blocks = Strip::differences(find_in(before, page), find_in(after, page));
+        for_each_row(blocks, page_rows, [&](std::uint32_t row) {
+            const std::uint32_t slot = page * page_rows + row;
+            const Record was = Image::record(before, slot);
+            const Record is = Image::record(after, slot);
+            if (was.generation != is.generation || !was.location != !is.location) {
+                visit(slot, was, is);
+            }
+        });
+    }
 }
 
 class Differ {
@@ -38,7 +54,7 @@ public:
             return std::tuple(difference.entity.index(), std::string_view(difference.component),
                               difference.kind);
         });
-        compare_links();
+        diff_.links = compare_links();
         compare_resources();
         const auto restructures = [](const Difference& d) {
             return d.kind == Kind::added || d.kind == Kind::removed;
@@ -46,6 +62,19 @@ public:
         diff_.reordered = diff_.added.empty() && diff_.removed.empty() &&
                           std::ranges::none_of(diff_.components, restructures) && orders_differ();
         return std::move(diff_);
+    }
+
+    [[nodiscard]] std::vector<LinkDifference> compare_links() const {
+        const LinkImage& before = images_[0]->links;
+        const LinkImage& after = images_[1]->links;
+        LinkDiffer links(before, after);
+        links.compare_tree();
+        links.compare_names();
+        for (const Pair& type : pairs_) {
+            links.compare_pairs(before.relation_or_empty(type.types[0]),
+                                after.relation_or_empty(type.types[1]), type.hasher, type.alike);
+        }
+        return links.finish();
     }
 
 private:
@@ -88,24 +117,16 @@ private:
     }
 
     void compare_slots() {
-        const RecordStrips& before = images_[0]->index;
-        const RecordStrips& after = images_[1]->index;
-        for (std::uint32_t page = 0; page < std::max(before.size(), after.size()); ++page) {
-            const Word blocks = Strip::differences(find_in(before, page), find_in(after, page));
-            for_each_row(blocks, page_rows, [&](std::uint32_t row) {
-                const std::uint32_t slot = page * page_rows + row;
-                const Record was = Image::record(before, slot);
-                const Record is = Image::record(after, slot);
-                const bool same = was.generation == is.generation;
-                if (was.location && !(same && is.location)) {
-                    diff_.removed.push_back(entity_at(slot, was.generation));
-                }
-                if (is.location && !(same && was.location)) {
-                    diff_.added.push_back(entity_at(slot, is.generation));
-                }
-                diff_.free_ids_differ |= !same && !was.location && !is.location;
-            });
-        }
+        for_each_changed_slot(images_[0]->index, images_[1]->index,
+                              [&](std::uint32_t slot, Record was, Record is) {
+                                  if (was.location) {
+                                      diff_.removed.push_back(entity_at(slot, was.generation));
+                                  }
+                                  if (is.location) {
+                                      diff_.added.push_back(entity_at(slot, is.generation));
+                                  }
+                                  diff_.free_ids_differ |= !was.location && !is.location;
+                              });
     }
 
     // The other side's page of this id, if it is of a table with the same components.
@@ -166,19 +187,6 @@ private:
         if (was.disabled != is.disabled) {
             report(is.disabled ? Kind::disabled : Kind::enabled);
         }
-    }
-
-    void compare_links() {
-        const LinkImage& before = images_[0]->links;
-        const LinkImage& after = images_[1]->links;
-        LinkDiffer links(before, after);
-        links.compare_tree();
-        links.compare_names();
-        for (const Pair& type : pairs_) {
-            links.compare_pairs(before.relation_or_empty(type.types[0]),
-                                after.relation_or_empty(type.types[1]), type.hasher, type.alike);
-        }
-        diff_.links = links.finish();
     }
 
     void compare_resources() {
@@ -283,6 +291,21 @@ namespace varve {
 Diff diff(const Snapshot& before, const Snapshot& after) {
     using detail::SnapshotAccess;
     return detail::Differ(SnapshotAccess::image(before), SnapshotAccess::image(after)).run();
+}
+
+std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after) {
+    using detail::SnapshotAccess;
+    std::vector<std::uint32_t> slots;
+    detail::for_each_changed_slot(
+        SnapshotAccess::image(before).index, SnapshotAccess::image(after).index,
+        [&slots](std::uint32_t slot, detail::Record, detail::Record) { slots.push_back(slot); });
+    return slots;
+}
+
+std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after) {
+    using detail::SnapshotAccess;
+    return detail::Differ(SnapshotAccess::image(before), SnapshotAccess::image(after))
+        .compare_links();
 }
 
 std::string to_string(const Diff& diff) {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <varve/history.hpp>
+#include <varve/state.hpp>
 
 #include "base/fail.hpp"
 #include "base/scope.hpp"
@@ -308,12 +308,37 @@ private:
     Vector<ResourceJob> resource_jobs_;
 };
 
+void drop_transients(WorldState& world) noexcept {
+    const Scoped moving(world.phase, Phase::moving);
+    for (const Component* component : world.registry.sparse()) {
+        for (Table& table = component->set->table; component->transient && table.size() != 0;) {
+            const Row last = table.locate(table.size() - 1);
+            erase_from_set(world, *component->set, last.page->entities[last.index],
+                           last.location());
+        }
+    }
+}
+
+enum class Transients : std::uint8_t { keep, drop };
+
+void restore_state(WorldState& world, const Snapshot& snapshot, Transients transients) {
+    check_restorable(world, "restore a snapshot");
+    Reaction reaction(world);
+    world.agenda.expect_event(nullptr, {}, nullptr);
+    put_back(world, snapshot);
+    if (transients == Transients::drop) {
+        drop_transients(world);
+    }
+    reaction.finish();
+}
+
 } // namespace
 
 void check_restorable(const WorldState& world, std::string_view verb) {
     check_at_rest(world, verb);
     if (world.ticking) {
-        fail(Errc::reentered, "cannot ", verb, " during a tick, which it would rewind under the systems. Do it between ticks.");
+        fail(Errc::reentered, "cannot ", verb,
+             " during a tick, which it would rewind under the systems. Do it between ticks.");
     }
     bool pending = world.id_holders != 0;
     world.tethers.for_each([&](const Tethered& object) { pending = pending || object.pending(); });
@@ -343,12 +368,11 @@ void put_back(WorldState& world, const Snapshot& snapshot) {
 namespace varve {
 
 void restore(World& world, const Snapshot& snapshot) {
-    detail::WorldState& state = detail::WorldAccess::state(world);
-    detail::check_restorable(state, "restore a snapshot");
-    detail::Reaction reaction(state);
-    state.agenda.expect_event(nullptr, {}, nullptr);
-    detail::put_back(state, snapshot);
-    reaction.finish();
+    detail::restore_state(detail::WorldAccess::state(world), snapshot, detail::Transients::keep);
+}
+
+void overwrite(World& world, const Snapshot& snapshot) {
+    detail::restore_state(detail::WorldAccess::state(world), snapshot, detail::Transients::drop);
 }
 
 World fork(const Snapshot& snapshot, const WorldOptions& options) {

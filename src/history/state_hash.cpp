@@ -155,7 +155,8 @@ std::uint64_t hash_strips(const Image& image, const Layout::TableShape& table, s
             const Cells cells{&type,     const_cast<std::byte*>(page->strips[strip]->block(block)),
                               type.size, rows_in_block(page->rows, block),
                               false,     &disabled};
-            return hasher.hash_block(cells, 0, image.layout->pages[id].first_row + block * block_rows);
+            return hasher.hash_block(cells, 0,
+                                     image.layout->pages[id].first_row + block * block_rows);
         });
     }
     return sum;

@@ -69,7 +69,8 @@ ValueHasher::ValueHasher(const TypeInfo& type, std::pmr::memory_resource* memory
 }
 
 bool ValueHasher::can_hash() const noexcept {
-    return type_->size == 0 || type_->lifecycle.hash != nullptr || schema_ != nullptr || type_->padding.known;
+    return type_->size == 0 || type_->lifecycle.hash != nullptr || schema_ != nullptr ||
+           type_->padding.known;
 }
 
 std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
@@ -77,15 +78,15 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
     const std::uint32_t count = rows_in_block(cells.rows, block);
     if (count != 0 && !can_hash()) {
         fail(Errc::invalid_component, "cannot hash ", type_->name,
-             ": it is not plain data, or this compiler cannot find its padding. Declare its fields with VARVE_REFLECT or "
+             ": it is not plain data, or this compiler cannot find its padding. Declare its fields "
+             "with VARVE_REFLECT or "
              "std::uint64_t varve_hash(const T&) beside it, or make it transient.");
     }
     const std::uint32_t first = block * block_rows;
     const std::size_t size = type_->size;
     const Word disabled = cells.disabled != nullptr && count != 0 ? cells.disabled[block] : 0;
     if (count != 0 && size % 4 == 0 && size / 4 < std::size(packed_hashers) &&
-        cells.stride == size && !cells.boxed && mask_.empty() && !has_function() &&
-        disabled == 0) {
+        cells.stride == size && !cells.boxed && mask_.empty() && !has_function() && disabled == 0) {
         return packed_hashers[size / 4](cells.cell(first), first_row + first, count);
     }
     std::uint64_t hashes[block_rows];
@@ -94,8 +95,7 @@ std::uint64_t ValueHasher::hash_block(const Cells& cells, std::uint32_t block,
     }
     if (has_function()) {
         for (std::uint32_t row = 0; row < count; ++row) {
-            hashes[row] =
-                absorb(hashes[row], call_function(cells.value(first + row)));
+            hashes[row] = absorb(hashes[row], call_function(cells.value(first + row)));
         }
     } else if (count != 0) {
         // A piece at a time, so that the rows' multiplications overlap.

@@ -54,7 +54,7 @@ private:
     }
 
     const TypeInfo* type_;
-    const Schema* schema_; // Null for a tag.
+    const Schema* schema_;   // Null for a tag.
     Vector<std::byte> mask_; // Zero at the padding. Empty if there is none.
 };
 

@@ -114,6 +114,17 @@ RowRun StateReader::values(std::size_t table, std::size_t column, std::size_t ro
     return detail::run_at(*source_, table, std::max(column, column + 1), row);
 }
 
+std::size_t StateReader::shared_rows(std::size_t table, std::size_t row, const StateReader& other,
+                                     std::size_t other_table) const {
+    const auto page_of = [row](const detail::StateSource& source, std::size_t at) {
+        return at < source.tables.size() && row < source.tables[at].size
+                   ? source.page(at, detail::narrow(row))
+                   : std::pair<const detail::PageImage*, std::size_t>();
+    };
+    const auto ours = page_of(*source_, table);
+    return ours == page_of(*other.source_, other_table) ? ours.second : 0;
+}
+
 HierarchyView StateReader::hierarchy() const noexcept {
     return source_->hierarchy;
 }
@@ -153,15 +164,18 @@ std::vector<std::uint32_t> StateReader::pairs(ComponentId relation) const {
 
 std::vector<std::uint32_t> StateReader::pairs_from(ComponentId relation,
                                                    std::span<const StoredPair> first) const {
-    const detail::PairSource& pairs = detail::pairs_of(*source_, relation);
     std::vector<std::uint32_t> numbers;
     for (const StoredPair& pair : first) {
-        if (alive(pair.source) && alive(pair.target)) {
-            numbers.push_back(
-                pairs.find(detail::link_to(pair.source), detail::link_to(pair.target)));
-        }
+        numbers.push_back(find_pair(relation, pair.source, pair.target));
     }
-    return detail::order_pairs_from(pairs, numbers);
+    return detail::order_pairs_from(detail::pairs_of(*source_, relation), numbers);
+}
+
+std::uint32_t StateReader::find_pair(ComponentId relation, Entity source, Entity target) const {
+    const detail::PairSource& pairs = detail::pairs_of(*source_, relation);
+    return alive(source) && alive(target)
+               ? pairs.find(detail::link_to(source), detail::link_to(target))
+               : 0;
 }
 
 StoredPair StateReader::pair(ComponentId relation, std::uint32_t number) const {
@@ -181,6 +195,11 @@ std::vector<StoredResource> StateReader::resources() const {
         return resource.type == ValueType::of<detail::ScheduleState>() ||
                resource.type == ValueType::of<detail::ChangeCursors>();
     });
+    for (StoredResource& resource : found) {
+        resource.component =
+            source_->find(resource.type.is_native() ? &StateAccess::unwrap(resource.type) : nullptr,
+                          resource.name);
+    }
     return found;
 }
 

@@ -17,7 +17,8 @@ void fill_list(ValueList& list, const void* values, std::size_t size) {
              " cannot be an event or a Local: it is not a movable C++ type.");
     }
     for (std::size_t at = 0; at != size; ++at) {
-        list.emplace_from(copy_source(type, static_cast<const std::byte*>(values) + at * type.size));
+        list.emplace_from(
+            copy_source(type, static_cast<const std::byte*>(values) + at * type.size));
     }
 }
 

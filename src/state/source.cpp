@@ -126,9 +126,7 @@ public:
     [[nodiscard]] Block block(std::size_t table, std::size_t strip,
                               std::uint32_t row) const noexcept override {
         const Layout::TableShape& shape = layout_.shapes[table];
-        const std::uint32_t id = std::ranges::upper_bound(shape.pages, row, {}, [this](auto page) {
-            return layout_.pages[page].first_row;
-        })[-1];
+        const std::uint32_t id = page_id(shape, row);
         const PageImage& page = *image_.pages[id];
         const std::uint32_t at = row - layout_.pages[id].first_row;
         const std::uint32_t block = at / block_rows;
@@ -140,7 +138,20 @@ public:
                 page.strips[strip]->disabled(block)};
     }
 
+    [[nodiscard]] std::pair<const PageImage*, std::size_t>
+    page(std::size_t table, std::uint32_t row) const noexcept override {
+        const std::uint32_t id = page_id(layout_.shapes[table], row);
+        return {image_.pages[id].get(), layout_.pages[id].first_row + image_.pages[id]->rows - row};
+    }
+
 private:
+    [[nodiscard]] std::uint32_t page_id(const Layout::TableShape& shape,
+                                        std::uint32_t row) const noexcept {
+        return std::ranges::upper_bound(shape.pages, row, {}, [this](std::uint32_t page) {
+            return layout_.pages[page].first_row;
+        })[-1];
+    }
+
     const Snapshot snapshot_;
     const Image& image_;
     const Layout& layout_;

@@ -49,6 +49,12 @@ public:
     [[nodiscard]] virtual Block block(std::size_t table, std::size_t strip,
                                       std::uint32_t row) const noexcept = 0;
 
+    // The page that has a row, and how many it has from there on. Only a snapshot gives one.
+    [[nodiscard]] virtual std::pair<const PageImage*, std::size_t>
+    page(std::size_t /*table*/, std::uint32_t /*row*/) const noexcept {
+        return {};
+    }
+
     // Empty if there is no such resource.
     template <class T>
     [[nodiscard]] const T* resource() const {

@@ -348,9 +348,9 @@ void StateWriter::set_schedules(const std::optional<StoredSchedules>& schedules)
 
 void StateWriter::set_cursors(const std::optional<std::vector<StoredCursor>>& cursors) {
     const Step step(*this, Phase::building);
-    detail::replace_resource(
-        step.world,
-        cursors ? std::optional(detail::cursors_from(step.world, *cursors)) : std::nullopt);
+    detail::replace_resource(step.world,
+                             cursors ? std::optional(detail::cursors_from(step.world, *cursors))
+                                     : std::nullopt);
     detail::stamp_unseen_rows(step.world);
 }
 

@@ -296,7 +296,8 @@ void put(Lookup& lookup, Entity entity, const TypeInfo& type, const Source& sour
         const void* const shared = world.see(component, entity);
         value = shared != nullptr ? source_for(component.type, shared) : source;
     }
-    if (!present && component.is_prefab_tag && world.links.in_use() && !world.dispatch.muted) [[unlikely]] {
+    if (!present && component.is_prefab_tag && world.links.in_use() && !world.dispatch.muted)
+        [[unlikely]] {
         tag_prefabs(world, {&entity, 1}, mode == Put::add ? Op::add : Op::set);
     } else if (component.observed) [[unlikely]] {
         put_observed(world, entity, home, component, value, mode);

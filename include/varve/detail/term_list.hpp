@@ -205,7 +205,8 @@ consteval std::size_t field_index(List<Fields...> /*fields*/) noexcept {
 
 // Whether `T` is among the fields: read or written, written, or passed by reference.
 template <class T, class Fields>
-inline constexpr bool writes = is_in<DataTerm<T, false>, Fields> || is_in<DataTerm<T, true>, Fields>;
+inline constexpr bool writes =
+    is_in<DataTerm<T, false>, Fields> || is_in<DataTerm<T, true>, Fields>;
 
 template <class T, class Fields>
 inline constexpr bool reads = writes<T, Fields> || writes<const T, Fields>;

@@ -27,9 +27,9 @@ struct TypeInfo {
     bool copyable = true;
     bool movable = true;
     bool adopted = false;
-    const void* module = nullptr;         // Which binary this constant is in.
-    ComponentAccess* described = nullptr; // Set for a type that was described at run time.
-    const Schema* schema = nullptr;       // Such a type's.
+    const void* module = nullptr;          // Which binary this constant is in.
+    ComponentAccess* described = nullptr;  // Set for a type that was described at run time.
+    const Schema* schema = nullptr;        // Such a type's.
     const Schema& (*declared)() = nullptr; // A C++ type's.
 };
 

@@ -22,11 +22,12 @@ struct Binding {
     Type type; // In memory.
     Role role = Role::component;
     std::optional<ValueType> native{};
-    ComponentInfo info{};  // How to register it. Its name lasts as long as the model or `name`.
-    std::string name{};    // The component's.
+    std::string name{};   // The component's. Empty leaves it the one that its type has.
+    ComponentInfo info{}; // How to register it, but for the name.
     ComponentId in_model{};
     ComponentId id{}; // Null until it is needed.
     bool is_defined = false;
+    std::uint64_t index_bytes = 0; // What has been charged for finding it by entity.
 
     [[nodiscard]] bool is_converted() const noexcept { return type.portable() != saved.type; }
 };

@@ -55,14 +55,26 @@ public:
     void set_resource(std::size_t entry, const void* value);
     void remove_resource(std::size_t entry);
 
-    // Calls `step(StateWriter&)`, for the verbs that take no component.
+    void attach(Entity child, Entity parent);
+    void rename(Entity entity, std::string_view name);
+
+    // Calls `step(StateWriter&)`, for the other verbs.
     template <class Step>
     void write(Step step) {
         checked([&] { step(writer_); });
     }
 
+    // Drops the tables that entities only passed through, and orders the rest as they were.
+    void keep_table_order();
+
+    // Removes the resources that the world had, and that have not been set since.
+    void drop_old_resources();
+
     // Replaces the state of the schedules with that among the resources that were set.
     void put_schedules();
+
+    // How many slots the model had used.
+    [[nodiscard]] std::size_t old_slots() const noexcept { return old_.slots; }
 
     // Observers run in it, and their exceptions pass through.
     void commit() { writer_.commit(); }
@@ -71,7 +83,20 @@ public:
     LoadReport report;
 
 private:
+    // What the model had before the writer began.
+    struct Old {
+        explicit Old(const StateReader& state);
+
+        std::size_t slots;
+        std::vector<ComponentId> relations;
+        std::vector<std::vector<ComponentId>> tables;
+        std::vector<ValueType> resources;
+    };
+
+    // Null if its values are dropped.
     ComponentId id_of(std::size_t entry);
+    ValueType resource_type(std::size_t entry);
+    void charge_index(std::size_t entry, std::size_t count);
     ComponentId relation_of(std::size_t entry);
 
     // The values in the program's type. `converted` holds them if they had to change.
@@ -80,7 +105,7 @@ private:
 
     World& world_;
     const World& model_;
-    std::vector<ComponentId> model_relations_;
+    Old old_;
     StateWriter writer_;
     std::vector<Binding> bindings_;
     ScheduleParts schedules_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <string>
 
 #include <varve/result.hpp>
@@ -27,6 +28,18 @@ decltype(auto) checked(Step step) {
     } catch (const Error& error) {
         error.code() == Errc::limit_reached ? refuse(error.code(), error.what())
                                             : refuse_corrupt(error.what());
+    }
+}
+
+// Gives what `work()` does, or its failure with `subject` in front, such as "cannot load a.varve".
+template <class Work>
+auto attempt(const std::string& subject, Work work) -> decltype(work()) {
+    try {
+        return work();
+    } catch (const Problem& problem) {
+        return Failure{problem.failure.code, subject + ": " + problem.failure.message};
+    } catch (const std::bad_alloc&) {
+        return Failure{Errc::limit_reached, subject + ": there is not enough memory."};
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace varve::detail::io {
 
@@ -12,6 +13,18 @@ public:
 
 protected:
     ~Sink() = default;
+};
+
+class MemorySink final : public Sink {
+public:
+    explicit MemorySink(std::vector<std::byte>& bytes) noexcept : bytes_(bytes) {}
+
+    void write(std::span<const std::byte> bytes) override {
+        bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    }
+
+private:
+    std::vector<std::byte>& bytes_;
 };
 
 } // namespace varve::detail::io

@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include <varve/io.hpp>
+
+#include "binary/binary.hpp"
+#include "files.hpp"
+#include "json/json.hpp"
+
+namespace varve {
+namespace detail::io {
+namespace {
+
+Format format_for(const std::filesystem::path& file) {
+    std::string extension = text_of_path(file.extension());
+    std::ranges::transform(extension, extension.begin(), [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    });
+    return extension == ".json" ? Format::json : Format::binary;
+}
+
+void write_contents(const Contents& contents, Format format, Sink& sink,
+                    const SaveOptions& options) {
+    if (format == Format::json) {
+        write_json(contents, sink, options.progress);
+    } else {
+        write_binary(contents, sink, options);
+    }
+}
+
+Result<void> save_state(const StateReader& state, const std::filesystem::path& file,
+                        const SaveOptions& options) {
+    return attempt("cannot save " + text_of_path(file), [&]() -> Result<void> {
+        const Contents contents(state);
+        AtomicFile sink(file);
+        write_contents(contents, options.format.value_or(format_for(file)), sink, options);
+        sink.commit();
+        return {};
+    });
+}
+
+Result<void> save_state(const StateReader& state, std::vector<std::byte>& bytes,
+                        const SaveOptions& options) {
+    std::vector<std::byte> made = std::exchange(bytes, {});
+    made.clear();
+    return attempt("cannot save", [&]() -> Result<void> {
+        const Contents contents(state);
+        const Format format = options.format.value_or(Format::binary);
+        if (format == Format::binary && options.compression == Compression::none) {
+            made.reserve(estimate_size(contents));
+        }
+        MemorySink sink(made);
+        write_contents(contents, format, sink, options);
+        bytes = std::move(made);
+        return {};
+    });
+}
+
+} // namespace
+} // namespace detail::io
+
+Result<void> save(const World& world, const std::filesystem::path& file,
+                  const SaveOptions& options) {
+    return detail::io::save_state(StateReader(world), file, options);
+}
+
+Result<void> save(const Snapshot& snapshot, const std::filesystem::path& file,
+                  const SaveOptions& options) {
+    return detail::io::save_state(StateReader(snapshot), file, options);
+}
+
+Result<void> save(const World& world, std::vector<std::byte>& bytes, const SaveOptions& options) {
+    return detail::io::save_state(StateReader(world), bytes, options);
+}
+
+Result<void> save(const Snapshot& snapshot, std::vector<std::byte>& bytes,
+                  const SaveOptions& options) {
+    return detail::io::save_state(StateReader(snapshot), bytes, options);
+}
+
+Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot& after,
+                                          const DeltaOptions& options) {
+    return detail::io::attempt("cannot make a delta", [&]() -> Result<std::vector<std::byte>> {
+        std::vector<std::byte> bytes;
+        detail::io::MemorySink sink(bytes);
+        detail::io::write_delta(before, after, sink, options.compression);
+        return bytes;
+    });
+}
+
+} // namespace varve
