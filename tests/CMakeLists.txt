@@ -84,6 +84,9 @@ foreach(suite IN LISTS suites)
         varve_add_gtest_suite(${suite} SOURCES ${sources} ${city})
         target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 
+    elseif(suite STREQUAL "fuzz")
+        add_subdirectory(fuzz)
+
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
 

@@ -228,7 +228,13 @@ void read_slots(FrameReader& in, Loader& loader, std::uint64_t existing) {
 
 bool has_hash(Loader& loader, std::uint64_t wanted) {
     std::uint64_t hash = 0;
-    loader.write([&hash](StateWriter& writer) { hash = writer.hash(); });
+    loader.write([&hash](StateWriter& writer) {
+        try {
+            hash = writer.hash();
+        } catch (const Error& error) {
+            refuse(error.code(), error.what());
+        }
+    });
     return hash == wanted;
 }
 

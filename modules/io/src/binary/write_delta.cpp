@@ -68,6 +68,15 @@ struct ResourceChanges {
     bool has_schedules = false;
 };
 
+// A bare string can be saved as a resource or an event, but not hashed.
+std::uint64_t hash_of(const Side& side) {
+    try {
+        return state_hash(side.snapshot);
+    } catch (const Error& error) {
+        refuse(error.code(), error.what());
+    }
+}
+
 class DeltaWriter {
 public:
     DeltaWriter(const Side& before, const Side& after, FrameWriter& out)
@@ -80,8 +89,8 @@ public:
           resources_(before, after) {}
 
     void write() {
-        out_.put_word(state_hash(before_.snapshot));
-        out_.put_word(state_hash(after_.snapshot));
+        out_.put_word(hash_of(before_));
+        out_.put_word(hash_of(after_));
         out_.put_number(slots_.slots);
         SectionWriter sections(out_, after_.contents, used_entries());
         write_losses(sections);

@@ -1,0 +1,19 @@
+# The `sanitize` preset sets VARVE_FUZZ. Elsewhere the target exists only to give editors and
+# clang-tidy its flags.
+if(NOT TARGET varve::io)
+    return()
+endif()
+
+add_executable(fuzz_saves saves.cpp ../io/game.cpp)
+target_link_libraries(fuzz_saves PRIVATE varve::io)
+target_include_directories(fuzz_saves PRIVATE .. "${PROJECT_SOURCE_DIR}/modules/io/src")
+if(NOT VARVE_FUZZ)
+    set_target_properties(fuzz_saves PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+target_link_options(fuzz_saves PRIVATE -fsanitize=fuzzer)
+
+foreach(format binary json)
+    set(corpus "${CMAKE_CURRENT_BINARY_DIR}/corpus/${format}")
+    add_test(NAME fuzz.${format} COMMAND fuzz_saves -seed=1 -runs=3000 -verbosity=0 "${corpus}")
+endforeach()
