@@ -80,13 +80,15 @@ private:
 
     void record_row(CommandBuffer& buffer, std::size_t table, std::size_t row, Entity copy) const {
         const std::vector<ComponentId>& ids = source_.tables()[table].components;
-        buffer.reserve(ids.size());
+        buffer.reserve(2 * ids.size());
         for (std::size_t column = 0; column != ids.size(); ++column) {
             const Component& component = *components_[ids[column].index()];
             const RowRun run = source_.values(table, column, row);
             void* const value = buffer.stage(component.type, {run.values});
-            buffer.push((run.disabled & 1U) != 0 ? Op::supply_disabled : Op::set, copy,
-                        &component.type, value);
+            buffer.push(Op::set, copy, &component.type, value);
+            if ((run.disabled & 1U) != 0) {
+                buffer.push(Op::disable, copy, &component.type, nullptr);
+            }
             remap(&component, component.type, value);
         }
     }
@@ -148,6 +150,7 @@ private:
 
 EntityMap merge(World& world, const Snapshot& source, const MergeOptions& options) {
     detail::WorldState& state = detail::state_to_write(detail::WorldAccess::state(world), "merge");
+    detail::check_unguarded(state, "merge a snapshot");
     detail::check_not_changing(state, "merge a snapshot");
     if (options.parent) {
         detail::check_alive(state, "merge a snapshot under", options.parent);

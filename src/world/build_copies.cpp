@@ -30,6 +30,7 @@ public:
         reserve_pairs();
 
         ids_ = groups.commit();
+        redirect_parts();
         for (const Blueprint::Fixup& fixup : blueprint_.part_fixups) {
             const ComponentAccess& component = *blueprint_.parts[fixup.item].type->described;
             for (std::size_t copy = 0; copy < count_; ++copy) {
@@ -40,7 +41,6 @@ public:
         link_pieces();
         copy_pairs();
         std::ranges::copy(ids_.first(count_), roots.begin());
-        redirect_parts();
     }
 
 private:
@@ -112,12 +112,15 @@ private:
         }
     }
 
-    // It is last, as giving a hash table other keys may take memory.
-    void redirect_parts() {
+    void redirect_parts() noexcept {
         for (std::uint32_t index = 0; index < blueprint_.pieces.size(); ++index) {
             for (const Part& part : blueprint_.parts_of(blueprint_.pieces[index])) {
-                for (std::size_t copy = 0; copy < count_ && has_declared_entities(*part.type); ++copy) {
-                    redirect(*part.type, world_.write(*part.type->described, id_of(index, copy)), copy);
+                const TypeInfo& type = *part.type;
+                if (!has_declared_entities(type)) {
+                    continue;
+                }
+                for (std::size_t copy = 0; copy < count_; ++copy) {
+                    redirect(type, world_.write(*type.described, id_of(index, copy)), copy);
                 }
             }
         }
@@ -134,10 +137,10 @@ private:
                                                                    : link_to(pair.outsider);
                 void* const value = pair.relation->append(link_of(pair.piece, copy), target);
                 copy_bytes(value, pair.value, pair.relation->component.type.size);
+                redirect(pair.relation->component.type, value, copy);
                 for (const Blueprint::Fixup& fixup : blueprint_.fixups_of(pair)) {
                     point_field(value, fixup.offset, id_of(fixup.target, copy));
                 }
-                redirect(pair.relation->component.type, value, copy);
             }
         }
     }
@@ -154,13 +157,17 @@ private:
 } // namespace
 
 bool can_build_directly(const WorldState& world, const Blueprint& blueprint) {
-    const auto is_observed = [](const Part& part) { return part.type->described->observed; };
+    // Only plain data is sure to be redirected without a failure, once the rows are in place.
+    const auto needs_staging = [](const Part& part) {
+        return part.type->described->observed ||
+               (part.type->lifecycle.copy != nullptr && has_declared_entities(*part.type));
+    };
     const auto needs_care = [](const Blueprint::PairCopy& pair) {
         const Component& component = pair.relation->component;
         return component.observed || !is_mere_bytes(component.type);
     };
     return !world.access(type_info<IsA>).observed &&
-           std::ranges::none_of(blueprint.parts, is_observed) &&
+           std::ranges::none_of(blueprint.parts, needs_staging) &&
            std::ranges::none_of(blueprint.pairs, needs_care);
 }
 

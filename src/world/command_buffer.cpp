@@ -92,23 +92,27 @@ std::span<const Entity> CommandBuffer::hold_ids(std::size_t count) {
     const std::size_t start = held.size();
     make_room(held, start + count);
     // If the world runs out of ids part-way, it gets back the ones that this call took.
-    OnExit undo([&] {
-        if_memory_allows([&] {
-            Vector<Entity> taken(held.begin() + static_cast<std::ptrdiff_t>(start), held.end(),
-                                 held.get_allocator());
-            auto* const returned =
-                world.allocator.commands.create<HeldIds>(world.allocator.commands);
-            returned->ids.swap(taken);
-            world.index.abandon(returned);
-        });
-        held.resize(start);
-    });
+    OnExit undo([&] { give_back_ids(held.size() - start); });
     while (held.size() != start + count) {
         held.push_back(world.guarded ? id_source->take() : world.index.hold());
     }
     undo.dismiss();
     count_as_holder(!held.empty());
     return std::span(held).subspan(start);
+}
+
+void CommandBuffer::give_back_ids(std::size_t count) noexcept {
+    const Entered entered(sharing);
+    Vector<Entity>& held = held_->ids;
+    if_memory_allows([&] {
+        Vector<Entity> taken(held.end() - static_cast<std::ptrdiff_t>(count), held.end(),
+                             held.get_allocator());
+        auto* const returned = world.allocator.commands.create<HeldIds>(world.allocator.commands);
+        returned->ids.swap(taken);
+        world.index.abandon(returned);
+    });
+    held.resize(held.size() - count);
+    count_as_holder(!held.empty());
 }
 
 void CommandBuffer::count_as_holder(bool holds) noexcept {

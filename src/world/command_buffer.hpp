@@ -165,8 +165,10 @@ public:
     void push_pair(Op op, Entity source, Entity target, const TypeInfo& relation,
                    const Source& value);
 
-    // Takes ids for spawns that are recorded. Nothing may fail after it.
+    // Takes ids for spawns that are recorded. What fails after it must give them back, unless the
+    // buffer is private and is then dropped.
     std::span<const Entity> hold_ids(std::size_t count);
+    void give_back_ids(std::size_t count) noexcept;
 
     // Gives ids to the commands from `first` on, which are one spawn after another.
     void issue_ids(std::size_t first, std::span<Entity> ids);

@@ -18,7 +18,8 @@ enum class Product : std::uint8_t { instance, variant };
 void record_copies(CommandBuffer& buffer, const Blueprint& blueprint, std::span<Entity> roots,
                    Product product);
 
-// Whether `build_copies` can do the job: it serves no observer and copies pairs as bytes.
+// Whether `build_copies` can do the job: it serves no observer, copies pairs as bytes, and
+// redirects declared entities only in plain data.
 bool can_build_directly(const WorldState& world, const Blueprint& blueprint);
 
 // Makes instances of one prefab straight in their rows, a column at a time.

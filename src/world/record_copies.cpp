@@ -1,9 +1,10 @@
+#include "base/scope.hpp"
 #include "world/instantiation.hpp"
 
 namespace varve::detail {
 namespace {
 
-// Ids are taken last, when nothing else can fail. Until then, entities go by stand-ins.
+// Ids are taken as late as they can be. Until then, entities go by stand-ins.
 class CopyRecorder {
 public:
     CopyRecorder(CommandBuffer& buffer, const Blueprint& blueprint, std::size_t count)
@@ -42,6 +43,7 @@ public:
         const auto real = [ids](Entity entity) {
             return is_stand_in(entity) ? ids[entity.index() - 1] : entity;
         };
+        redirect_declared(real);
         for (Command& command : std::span(buffer_.commands).subspan(attempt.first())) {
             command.entity = real(command.entity);
             if (has_link_arguments(command.op)) {
@@ -55,11 +57,6 @@ public:
             roots[copy] = real(id_of(0, copy));
         }
         attempt.keep();
-        for (const StagedCopy& staged : buffer_.staged_copies) {
-            blueprint_.redirect(*staged.type, staged.value, [&](std::uint32_t piece) {
-                return real(id_of(piece, staged.copy));
-            });
-        }
     }
 
 private:
@@ -69,6 +66,23 @@ private:
     [[nodiscard]] Entity id_of(std::uint32_t piece, std::size_t copy) const noexcept {
         const Entity existing = blueprint_.pieces[piece].existing;
         return existing ? existing : Entity::from_bits(first_ids_[piece] + copy + 1);
+    }
+
+    // It can fail, as a map that gets other keys is built anew.
+    template <class Real>
+    void redirect_declared(Real real) {
+        OnExit undo([this] {
+            if (!buffer_.is_private) {
+                buffer_.give_back_ids(id_count_);
+            }
+        });
+        const Scoped running(buffer_.busy, true);
+        for (const StagedCopy& staged : buffer_.staged_copies) {
+            blueprint_.redirect(*staged.type, staged.value, [&](std::uint32_t piece) {
+                return real(id_of(piece, staged.copy));
+            });
+        }
+        undo.dismiss();
     }
 
     void note_declared(const TypeInfo& type, void* value, std::size_t copy) {
