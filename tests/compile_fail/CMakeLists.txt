@@ -11,7 +11,8 @@ else()
 endif()
 
 set(compile "${CMAKE_CXX_COMPILER}" -std=c++20 ${no_quotes}
-    "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/tests")
+    "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/tests"
+    "-I${PROJECT_SOURCE_DIR}/modules/reflect/include")
 
 # Parsing the headers would be most of each test. Both compilers find the .gch beside its header.
 set(headers "${CMAKE_CURRENT_BINARY_DIR}/headers.hpp")

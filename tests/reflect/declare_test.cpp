@@ -51,24 +51,37 @@ using testing::IsEmpty;
 using testing::ThrowsMessage;
 using varve::Type;
 using varve::TypeKind;
-using varve::ValueView;
-
-template <class T>
-std::string json(const T& value) {
-    return to_json(ValueView::of(value));
-}
+using varve::test::json;
 
 TEST(Declare, EveryKindOfFieldHasItsType) {
     std::vector<std::string> names;
     for (const varve::Field& field : Type::of<game::Everything>().fields()) {
         names.push_back(field.type.name());
     }
-    EXPECT_EQ(names, (std::vector<std::string>{
-                         "bool", "char", "i8", "i16", "i32", "i64", "u8", "u16", "u32",
-                         sizeof(std::size_t) == 8 ? "u64" : "u32", "f32", "f64", "string", "entity",
-                         "game.Mood", "game.Trait", "game.Point", "array<array<i32, 2>, 2>",
-                         "array<string, 2>", "vector<game.Slot>", "vector<bool>",
-                         "optional<game.Point>", "map<string, i32>", "map<i32, vector<string>>"}));
+    EXPECT_EQ(names, (std::vector<std::string>{"bool",
+                                               "char",
+                                               "i8",
+                                               "i16",
+                                               "i32",
+                                               "i64",
+                                               "u8",
+                                               "u16",
+                                               "u32",
+                                               sizeof(std::size_t) == 8 ? "u64" : "u32",
+                                               "f32",
+                                               "f64",
+                                               "string",
+                                               "entity",
+                                               "game.Mood",
+                                               "game.Trait",
+                                               "game.Point",
+                                               "array<array<i32, 2>, 2>",
+                                               "array<string, 2>",
+                                               "vector<game.Slot>",
+                                               "vector<bool>",
+                                               "optional<game.Point>",
+                                               "map<string, i32>",
+                                               "map<i32, vector<string>>"}));
 }
 
 TEST(Declare, AStructHasItsLayout) {
@@ -210,10 +223,16 @@ struct Tree {
 VARVE_REFLECT(Tree, "Tree", branches);
 
 TEST(Declare, ATypeThatContainsItselfIsAnErrorEachTime) {
-    for (int attempt = 0; attempt != 2; ++attempt) {
-        EXPECT_THAT([] { return Type::of<Tree>(); },
-                    ThrowsMessage<varve::Error>(HasSubstr("Tree contains itself")));
-    }
+    const auto is_refused = ThrowsMessage<varve::Error>(HasSubstr("Tree contains itself"));
+    EXPECT_THAT([] { return Type::of<std::vector<Tree>>(); }, is_refused);
+    EXPECT_THAT([] { return Type::of<Tree>(); }, is_refused);
+}
+
+TEST(DeclareDeathTest, ASourceFileThatMissedTheDeclarationEndsTheProgram) {
+    // What the linker may keep if one file has seen the declaration and another has not.
+    const varve::detail::TypeInfo& undeclared = varve::detail::type_info<Aged>;
+    EXPECT_DEATH(varve::detail::Enlistment("Aged", undeclared, nullptr, nullptr),
+                 "Aged without seeing its declaration");
 }
 
 TEST(Declare, ABadDeclarationDoesNotHideTheOthers) {

@@ -12,6 +12,8 @@
 #include <varve/reflect.hpp>
 #include <varve/varve.hpp>
 
+#include "support/components.hpp"
+
 namespace game {
 
 struct Point {
@@ -71,7 +73,7 @@ VARVE_REFLECT(Everything, "game.Everything", flag, letter, tiny, small, medium, 
               count, size, single, real, text, friend_of, mood, traits, point, grid, pair, slots,
               bits, goal, scores, notes);
 
-/// No field has its default value.
+// No field has its default value.
 inline Everything everything() {
     return {.flag = true,
             .letter = 'q',
@@ -112,4 +114,24 @@ struct Crew {
 };
 VARVE_REFLECT(Crew, "game.Crew", members, orders, captain, guards);
 
+// Copying it can be made to fail.
+struct Fragile {
+    varve::test::Counted counted;
+};
+VARVE_REFLECT(Fragile, "game.Fragile");
+
+struct Ledger {
+    std::unordered_map<varve::Entity, Fragile> debts;
+};
+VARVE_REFLECT(Ledger, "game.Ledger", debts);
+
 } // namespace game
+
+namespace varve::test {
+
+template <class T>
+std::string json(const T& value) {
+    return to_json(ValueView::of(value));
+}
+
+} // namespace varve::test

@@ -1,5 +1,7 @@
 // The types that a program has: made at run time, or declared.
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <mutex>
 
 #include "node.hpp"
@@ -55,7 +57,7 @@ std::string identity_of(const TypeRecipe& recipe) {
     add(recipe.version);
     add(recipe.length);
     add(recipe.size);
-    add(recipe.size != 0 ? recipe.alignment : 0);
+    add(recipe.alignment);
     add(recipe.element ? &node_of(*recipe.element) : nullptr);
     add(recipe.key ? &node_of(*recipe.key) : nullptr);
     for (const Field& field : recipe.fields) {
@@ -155,8 +157,16 @@ Making::Making(bool& flag, std::string_view name) : flag_(flag) {
     }
 }
 
-Enlistment::Enlistment(std::string_view declared_name, const Type& (*getter)()) noexcept
-    : name(declared_name), type(getter) {
+Enlistment::Enlistment(std::string_view declared_name, const TypeInfo& linked,
+                       const Type& (*getter)(), std::vector<std::string> (*former)()) noexcept
+    : name(declared_name), type(getter), former_names(former) {
+    if (linked.declared == nullptr) {
+        std::fprintf(stderr,
+                     "varve: a source file uses %s without seeing its declaration. Put "
+                     "VARVE_REFLECT beside the type, in its header.\n",
+                     std::string(linked.name).c_str());
+        std::abort();
+    }
     const std::lock_guard lock(catalog().mutex);
     next = std::exchange(catalog().declared, this);
 }
@@ -229,19 +239,21 @@ Type Type::map(const Type& key, const Type& element) {
 
 // Two binaries may each have listed the same type.
 std::vector<Type> Type::declared_as(std::string_view name) {
-    std::vector<const Type& (*)()> present;
-    std::vector<const Type& (*)()> others;
+    std::vector<const detail::Enlistment*> present;
+    std::vector<const detail::Enlistment*> others;
     {
         const std::lock_guard lock(detail::catalog().mutex);
         for (const auto* one = detail::catalog().declared; one != nullptr; one = one->next) {
-            (one->name == name ? present : others).push_back(one->type);
+            (one->name == name ? present : others).push_back(one);
         }
     }
     std::vector<Type> found;
-    for (const auto get : present.empty() ? others : present) {
-        const Type& type = get();
-        if ((!present.empty() || std::ranges::count(type.former_names(), name) != 0) &&
-            std::ranges::count(found, type.native(), &Type::native) == 0) {
+    for (const detail::Enlistment* one : present.empty() ? others : present) {
+        if (present.empty() && std::ranges::count(one->former_names(), name) == 0) {
+            continue;
+        }
+        const Type& type = one->type();
+        if (std::ranges::count(found, type.native(), &Type::native) == 0) {
             found.push_back(type);
         }
     }

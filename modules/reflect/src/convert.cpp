@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -81,6 +82,10 @@ bool convert_number(const TypeNode& from, const void* value, const TypeNode& typ
                               : store_whole(type, to, whole);
 }
 
+std::uint64_t bits_of(const Constant& constant) noexcept {
+    return static_cast<std::uint64_t>(constant.value);
+}
+
 const Constant* successor_of(const Constant& old, const Type& type) {
     if (const Constant* const same = type.find_constant(old.name)) {
         return same;
@@ -107,6 +112,10 @@ public:
         if (from.type() == to.type()) {
             type.assign(to.data(), from.data());
             return true;
+        }
+        if (from.type().kind() == TypeKind::optional && type.kind != TypeKind::optional &&
+            from.size() != 0) {
+            return run(from.at(0), to);
         }
         if (type.upgrade.call == nullptr || from.type().portable() == to.type().portable()) {
             return by_kind(from, to, {});
@@ -141,7 +150,7 @@ private:
             return kind == TypeKind::enumeration || kind == TypeKind::bitmask;
         };
         if (old.kind == type.kind && is_named(type.kind)) {
-            return by_constants(from, to);
+            return type.kind == TypeKind::bitmask ? by_flags(from, to) : by_constant(from, to);
         }
         if ((is_number(old.kind) && (is_number(type.kind) || is_named(type.kind))) ||
             (is_named(old.kind) && is_number(type.kind))) {
@@ -158,48 +167,72 @@ private:
             to.fill(1, [&](ValueRef inner) { is_done = run(from, inner); });
             return is_done;
         }
+        if (old.kind == TypeKind::optional && type.kind != old.kind) {
+            return refuse_value(from, to);
+        }
         if (is_sequence(old.kind) && is_sequence(type.kind)) {
             return by_elements(from, to);
-        }
-        if (old.kind == TypeKind::optional) {
-            return from.size() != 0 ? run(from.at(0), to) : refuse_value(from, to);
         }
         return refuse("the type has changed from " + old.name + " to " + type.name);
     }
 
-    // A value or a bit that had no name keeps its number.
-    bool by_constants(ValueView from, ValueRef to) {
+    bool refuse_constant(const Constant& lost, ValueRef to) {
+        return refuse(to.type().name() + " no longer has the constant " + lost.name);
+    }
+
+    // A value that had no name keeps its number.
+    bool by_constant(ValueView from, ValueRef to) {
         const TypeNode& old = node_of(from.type());
         const TypeNode& type = node_of(to.type());
-        const bool is_mask = type.kind == TypeKind::bitmask;
-        const std::uint64_t bits = load_bits(old, from.data());
-        std::uint64_t placed = 0;
-        std::uint64_t result = 0;
-        std::vector<const Constant*> lost;
+        const Constant* lost = nullptr;
         for (const Constant& constant : old.constants) {
-            const auto own = static_cast<std::uint64_t>(constant.value);
-            if (is_mask ? (bits & own) != own : bits != own) {
+            if (bits_of(constant) != load_bits(old, from.data())) {
                 continue;
             }
-            const Constant* const successor = successor_of(constant, to.type());
-            if (successor == nullptr) {
-                lost.push_back(&constant);
-            } else if (!is_mask) {
-                store_bits(type, to.data(), static_cast<std::uint64_t>(successor->value));
+            if (const Constant* const successor = successor_of(constant, to.type())) {
+                store_bits(type, to.data(), bits_of(*successor));
                 return true;
-            } else {
-                placed |= own;
-                result |= static_cast<std::uint64_t>(successor->value);
+            }
+            lost = &constant;
+        }
+        if (lost != nullptr) {
+            return refuse_constant(*lost, to);
+        }
+        return convert_number(old, from.data(), type, to.data()) || refuse_value(from, to);
+    }
+
+    // So does a bit. Single flags come before combinations, so that a value which had every flag
+    // does not gain those that an `all` has gained.
+    bool by_flags(ValueView from, ValueRef to) {
+        const TypeNode& old = node_of(from.type());
+        const TypeNode& type = node_of(to.type());
+        const std::uint64_t bits = load_bits(old, from.data());
+        std::vector<const Constant*> present;
+        for (const Constant& constant : old.constants) {
+            if ((bits_of(constant) & ~bits) == 0) {
+                present.push_back(&constant);
             }
         }
-        for (const Constant* constant : lost) {
-            if (!is_mask || (static_cast<std::uint64_t>(constant->value) & ~placed) != 0) {
-                return refuse(type.name + " no longer has the constant " + constant->name);
+        std::ranges::sort(present, {}, [](const Constant* constant) {
+            return std::pair(std::popcount(bits_of(*constant)), constant);
+        });
+        std::uint64_t unplaced = bits;
+        std::uint64_t result = 0;
+        for (const Constant* constant : present) {
+            const Constant* const successor = successor_of(*constant, to.type());
+            if (successor != nullptr && (bits_of(*constant) & unplaced) != 0) {
+                unplaced &= ~bits_of(*constant);
+                result |= bits_of(*successor);
+            }
+        }
+        for (const Constant* constant : present) {
+            if ((bits_of(*constant) & unplaced) != 0) {
+                return refuse_constant(*constant, to);
             }
         }
         std::uint64_t rest = 0;
-        store_bits(old, &rest, bits & ~placed);
-        if (!store_whole(type, to.data(), load_whole(old, &rest))) {
+        store_bits(old, &rest, unplaced);
+        if (!convert_number(old, &rest, type, to.data())) {
             return refuse_value(from, to);
         }
         store_bits(type, to.data(), load_bits(type, to.data()) | result);

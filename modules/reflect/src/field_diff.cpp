@@ -110,16 +110,17 @@ std::optional<std::vector<FieldDifference>> diff_sides(const Side& before, const
     return diff_fields({*before.type, before.value}, {*after.type, after.value});
 }
 
-// False if it has no fields to show. A type that has changed may leave none that differ.
+// False if it has no fields to show. Only a type that has changed excuses a lack of differences.
 bool append_lines(std::string& text, const std::string& subject, const Side& before,
                   const Side& after) {
     const auto fields = diff_sides(before, after);
-    for (const FieldDifference& field : fields ? std::span(*fields) : std::span<FieldDifference>()) {
+    for (const FieldDifference& field :
+         fields ? std::span(*fields) : std::span<FieldDifference>()) {
         text += subject + (field.path.empty() || field.path[0] == '[' ? "" : ".") + field.path +
                 ": " + (field.before.empty() ? "absent" : field.before) + " -> " +
                 (field.after.empty() ? "absent" : field.after) + '\n';
     }
-    return fields.has_value();
+    return fields && (!fields->empty() || before.type != after.type);
 }
 
 } // namespace

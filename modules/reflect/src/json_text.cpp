@@ -142,15 +142,32 @@ public:
 private:
     void add_scalar(const TypeNode& type, const void* data) {
         switch (type.kind) {
-        case TypeKind::boolean: text_ += load_bits(type, data) != 0 ? "true" : "false"; break;
-        case TypeKind::character: append_character(text_, load_as<char>(data)); break;
-        case TypeKind::f32: append_real<float, std::uint32_t>(text_, data); break;
-        case TypeKind::f64: append_real<double, std::uint64_t>(text_, data); break;
-        case TypeKind::string: append_string(text_, *static_cast<const std::string*>(data)); break;
-        case TypeKind::entity: add_entity(load_as<Entity>(data)); break;
-        case TypeKind::enumeration: append_enum(text_, type, load_bits(type, data)); break;
-        case TypeKind::bitmask: append_bitmask(text_, type, load_bits(type, data)); break;
-        default: text_ += integer_text(type, load_bits(type, data));
+        case TypeKind::boolean:
+            text_ += load_bits(type, data) != 0 ? "true" : "false";
+            break;
+        case TypeKind::character:
+            append_character(text_, load_as<char>(data));
+            break;
+        case TypeKind::f32:
+            append_real<float, std::uint32_t>(text_, data);
+            break;
+        case TypeKind::f64:
+            append_real<double, std::uint64_t>(text_, data);
+            break;
+        case TypeKind::string:
+            append_string(text_, *static_cast<const std::string*>(data));
+            break;
+        case TypeKind::entity:
+            add_entity(load_as<Entity>(data));
+            break;
+        case TypeKind::enumeration:
+            append_enum(text_, type, load_bits(type, data));
+            break;
+        case TypeKind::bitmask:
+            append_bitmask(text_, type, load_bits(type, data));
+            break;
+        default:
+            text_ += integer_text(type, load_bits(type, data));
         }
     }
 

@@ -91,7 +91,6 @@ void place_fields(TypeNode& type) {
     const auto round_up = [](std::size_t size, std::size_t step) {
         return (size + step - 1) / step * step;
     };
-    type.alignment = 1;
     for (Field& field : type.fields) {
         field.offset = round_up(type.size, field.type.alignment());
         type.size = field.offset + field.type.size();

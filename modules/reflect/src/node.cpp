@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <cstring>
 #include <numeric>
 
 #include <varve/limits.hpp>
@@ -34,9 +36,6 @@ void check_constant(const TypeNode& type, const Constant& constant) {
 }
 
 void check_offsets(const TypeNode& type) {
-    if (!std::has_single_bit(type.alignment) || type.size % type.alignment != 0) {
-        fail_type("the alignment of " + type.name + " must be a power of two that divides its size.");
-    }
     std::vector<const Field*> fields;
     for (const Field& field : type.fields) {
         fields.push_back(&field);
@@ -58,10 +57,14 @@ void check_offsets(const TypeNode& type) {
 std::string container_name(const TypeRecipe& type) {
     const std::string& element = type.element->name();
     switch (type.kind) {
-    case TypeKind::array: return "array<" + element + ", " + std::to_string(type.length) + ">";
-    case TypeKind::vector: return "vector<" + element + ">";
-    case TypeKind::optional: return "optional<" + element + ">";
-    default: return "map<" + type.key->name() + ", " + element + ">";
+    case TypeKind::array:
+        return "array<" + element + ", " + std::to_string(type.length) + ">";
+    case TypeKind::vector:
+        return "vector<" + element + ">";
+    case TypeKind::optional:
+        return "optional<" + element + ">";
+    default:
+        return "map<" + type.key->name() + ", " + element + ">";
     }
 }
 
@@ -76,6 +79,7 @@ TypeNode::TypeNode(TypeRecipe recipe) : TypeRecipe(std::move(recipe)) {
     if (kind >= TypeKind::array) {
         name = container_name(*this);
     }
+    is_tag = native && native->size() == 0;
     check();
     list_members();
     if (lifecycle.construct == nullptr && kind >= TypeKind::enumeration) {
@@ -96,6 +100,9 @@ TypeNode::TypeNode(TypeRecipe recipe) : TypeRecipe(std::move(recipe)) {
 void TypeNode::check() const {
     if (kind < TypeKind::array) {
         check_name(name, "a type");
+    }
+    if (!std::has_single_bit(alignment) || size % alignment != 0) {
+        fail_type("the alignment of " + name + " must be a power of two that divides its size.");
     }
     if (fields.size() + constants.size() > limits::type_members) {
         fail_type(name + " has more than " + std::to_string(limits::type_members) + " members.",

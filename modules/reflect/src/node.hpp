@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::size_t find_member(std::string_view wanted) const noexcept;
     static constexpr std::size_t absent = ~std::size_t{0};
 
-    std::optional<Type> portable; // Empty if that is this very type.
+    std::optional<Type> portable;       // Empty if that is this very type.
     std::vector<std::uint16_t> by_name; // The positions of its members.
     std::size_t depth = 0;
     std::size_t leaves = 1;
@@ -50,7 +50,7 @@ public:
     bool has_maps = false;
     bool is_tag = false;
 
-    std::string identity;                      // Empty if it is not counted.
+    std::string identity; // Empty if it is not counted.
     mutable std::atomic<std::size_t> count{1};
 
 private:

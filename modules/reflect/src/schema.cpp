@@ -38,13 +38,15 @@ std::uint64_t stir_value(std::uint64_t hash, const TypeNode& type, const void* v
         std::pair<const TypeNode&, std::uint64_t> sum(type, 0);
         type.container->visit(value, &sum, [](void* closure, const void* key, const void* entry) {
             auto& [map, total] = *static_cast<decltype(sum)*>(closure);
-            total += stir_value(stir_value(1, node_of(*map.key), key), node_of(*map.element), entry);
+            total +=
+                stir_value(stir_value(1, node_of(*map.key), key), node_of(*map.element), entry);
         });
         return stir(hash, sum.second);
     }
     if (is_sequence(type.kind)) {
         const TypeNode& element = node_of(*type.element);
-        const std::size_t size = type.container != nullptr ? type.container->size(value) : type.length;
+        const std::size_t size =
+            type.container != nullptr ? type.container->size(value) : type.length;
         hash = stir(hash, size);
         for (std::size_t at = 0; at != size; ++at) {
             hash = stir_value(hash, element,
@@ -58,6 +60,12 @@ std::uint64_t stir_value(std::uint64_t hash, const TypeNode& type, const void* v
 // Of two keys that become one, the lower keeps its value.
 void map_entries(const TypeNode& node, void* value, void* closure, Schema::EntityMapper map) {
     const Type type = TypeAccess::share(node);
+    if (!node_of(type.key()).entities) {
+        ValueView(type, value).each_entry([&](ValueView, ValueView entry) {
+            node_of(entry.type()).map_entities(const_cast<void*>(entry.data()), closure, map);
+        });
+        return;
+    }
     ValueArray remade(type);
     ValueView(type, value).each_entry([&](ValueView key, ValueView entry) {
         ValueArray own(key.type());

@@ -258,15 +258,18 @@ private:
     bool& flag_;
 };
 
-// Lists a declared type for `Type::declared_as`, for as long as its binary is loaded.
+// Lists a declared type for `Type::declared_as`, for as long as its binary is loaded. It ends the
+// program if `linked`, the one that the linker kept, is from a file that lacks the declaration.
 struct Enlistment {
-    Enlistment(std::string_view declared_name, const Type& (*getter)()) noexcept;
+    Enlistment(std::string_view declared_name, const TypeInfo& linked, const Type& (*getter)(),
+               std::vector<std::string> (*former)()) noexcept;
     Enlistment(const Enlistment&) = delete;
     Enlistment& operator=(const Enlistment&) = delete;
     ~Enlistment();
 
     std::string_view name;
     const Type& (*type)();
+    std::vector<std::string> (*former_names)();
     Enlistment* next = nullptr;
 };
 

@@ -18,27 +18,29 @@
 
 /// Declares a struct with its fields, or an enum with its constants:
 /// `VARVE_REFLECT(Position, "game.Position", x, y);`
-#define VARVE_REFLECT(T, name, ...)                    \
-    VARVE_DECLARE(T, name) {                           \
+#define VARVE_REFLECT(T, name, ...)                         \
+    VARVE_DECLARE(T, name) {                                \
         VARVE_DETAIL_EACH(VARVE_DETAIL_MEMBER, __VA_ARGS__) \
-    }                                                  \
+    }                                                       \
     static_assert(true)
 
 /// The same for an enum whose constants are flags to combine.
-#define VARVE_REFLECT_BITMASK(T, name, ...)            \
-    VARVE_DECLARE(T, name) {                           \
-        type.bitmask();                                \
+#define VARVE_REFLECT_BITMASK(T, name, ...)                 \
+    VARVE_DECLARE(T, name) {                                \
+        type.bitmask();                                     \
         VARVE_DETAIL_EACH(VARVE_DETAIL_MEMBER, __VA_ARGS__) \
-    }                                                  \
+    }                                                       \
     static_assert(true)
 
 /// The long form. A function body follows, in which `type` is a `varve::TypeBuilder<T>&`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
-#define VARVE_DECLARE(T, name)                                                                    \
-    inline void varve_describe(::varve::TypeBuilder<T>&);                                         \
-    [[maybe_unused]] constexpr ::varve::Declaration varve_declaration(::varve::Declared<T>) {     \
-        return {name, &::varve::detail::declared_schema<T>};                                      \
-    }                                                                                             \
+#define VARVE_DECLARE(T, name)                                                                \
+    inline void varve_describe(::varve::TypeBuilder<T>&);                                     \
+    [[maybe_unused]] constexpr ::varve::Declaration varve_declaration(::varve::Declared<T>) { \
+        return {name, &::varve::detail::declared_schema<T>};                                  \
+    }                                                                                         \
+    static_assert(::varve::detail::IsDeclared<T>,                                             \
+                  "declare a type before its first use, in its own namespace or in varve");   \
     inline void varve_describe([[maybe_unused]] ::varve::TypeBuilder<T>& type)
 
 // Only the branch that suits the type is compiled.
@@ -72,6 +74,11 @@
 
 namespace varve {
 
+namespace detail {
+template <class T>
+struct Describing;
+} // namespace detail
+
 /// Collects the declaration of `T`. Members that are not listed are not saved, hashed or compared.
 template <class T>
 class TypeBuilder {
@@ -84,11 +91,14 @@ public:
                       "a field is a data member that is not const");
         Member T::* const own = member;
         alignas(T) static std::byte probe[sizeof(T)];
-        const auto* const address = reinterpret_cast<const std::byte*>(
-            std::addressof(reinterpret_cast<const T*>(probe)->*own));
-        recipe_.fields.push_back({std::string(name), Type::of<Member>(),
-                                  static_cast<std::size_t>(address - probe),
-                                  std::move(former_names)});
+        // A member of a packed struct may be misaligned, so no reference of its type is formed.
+        const std::byte* const address =
+            &reinterpret_cast<const std::byte&>(reinterpret_cast<const T*>(probe)->*own);
+        if (!names_only_) {
+            recipe_.fields.push_back({std::string(name), Type::of<Member>(),
+                                      static_cast<std::size_t>(address - probe),
+                                      std::move(former_names)});
+        }
         return *this;
     }
 
@@ -122,9 +132,9 @@ public:
         return *this;
     }
 
-    /// Calls `hook(ValueView old, T& value)` for each value that was saved with another description,
-    /// once the fields that match have been converted. Those named here may fail to, and then keep
-    /// their defaults. The hook may throw, which fails the load.
+    /// Calls `hook(ValueView old, T& value)` for each value that was saved with another
+    /// description, once the fields that match have been converted. Those named here may fail to,
+    /// and then keep their defaults. The hook may throw, which fails the load.
     template <class F>
     TypeBuilder& upgrade(F hook, std::vector<std::string> fields = {}) {
         recipe_.upgrade = {std::make_shared<F>(std::move(hook)),
@@ -136,7 +146,7 @@ public:
     }
 
 private:
-    friend class Type;
+    friend struct detail::Describing<T>;
 
     TypeBuilder()
         : recipe_(detail::recipe_for<T>(std::is_enum_v<T> ? TypeKind::enumeration
@@ -152,33 +162,33 @@ private:
     }
 
     detail::TypeRecipe recipe_;
+    bool names_only_ = false;
 };
-
-template <class T>
-const Type& Type::of() {
-    if constexpr (requires { varve_declaration(Declared<T>{}); }) {
-        static std::atomic<const Type*> made = nullptr;
-        if (made.load(std::memory_order_acquire) == nullptr) {
-            thread_local bool is_being_made = false;
-            const detail::Making making(is_being_made, varve_declaration(Declared<T>{}).name);
-            TypeBuilder<T> builder;
-            varve_describe(builder);
-            static const Type& type = detail::make_native_type(std::move(builder.recipe_));
-            made.store(&type, std::memory_order_release);
-        }
-        return *made.load(std::memory_order_acquire);
-    } else {
-        static_assert(requires { detail::make_type(Declared<T>{}); },
-                      "this type cannot be a field: declare it with VARVE_REFLECT first");
-        static const Type& type = detail::make_type(Declared<T>{});
-        return type;
-    }
-}
 
 namespace detail {
 
 template <class T>
-inline const Enlistment enlistment(varve_declaration(Declared<T>{}).name, &Type::of<T>);
+struct Describing {
+    static const Type& make() {
+        thread_local bool is_being_made = false;
+        const Making making(is_being_made, varve_declaration(Declared<T>{}).name);
+        TypeBuilder<T> builder;
+        varve_describe(builder);
+        return make_native_type(std::move(builder.recipe_));
+    }
+
+    // It makes no type, so that a search by name cannot fail on one that is not wanted.
+    static std::vector<std::string> former_names() {
+        TypeBuilder<T> builder;
+        builder.names_only_ = true;
+        varve_describe(builder);
+        return std::move(builder.recipe_.former_names);
+    }
+};
+
+template <class T>
+inline const Enlistment enlistment(varve_declaration(Declared<T>{}).name, type_info<T>,
+                                   &Type::of<T>, &Describing<T>::former_names);
 
 template <class T>
 const Schema& declared_schema() {
@@ -187,4 +197,26 @@ const Schema& declared_schema() {
 }
 
 } // namespace detail
+
+// No lock is held while a type is made, as one that contains itself comes back here. Of threads
+// that race, all take the first one's.
+template <class T>
+const Type& Type::of() {
+    static std::atomic<const Type*> kept = nullptr;
+    const Type* type = kept.load(std::memory_order_acquire);
+    if (type != nullptr) {
+        return *type;
+    }
+    const Type* made = nullptr;
+    if constexpr (detail::IsDeclared<T>) {
+        made = &detail::Describing<T>::make();
+    } else {
+        static_assert(
+            requires { detail::make_type(Declared<T>{}); },
+            "this type cannot be a field: declare it with VARVE_REFLECT first");
+        made = &detail::make_type(Declared<T>{});
+    }
+    return kept.compare_exchange_strong(type, made) ? *made : *type;
+}
+
 } // namespace varve

@@ -67,6 +67,7 @@ struct StructOptions {
     std::uint32_t version = 0;
     /// With a size, each field is at its `offset`. Without, they are laid out as C would.
     std::size_t size = 0;
+    /// Without a size, the fields may raise it.
     std::size_t alignment = 1;
 };
 
@@ -148,6 +149,7 @@ public:
 
     /// Describes a run-time component of this type, for `World::component`. Its storage and other
     /// options can be changed first. A struct that has no fields and no size is a tag.
+    /// The result points into this type, which must last until it is registered.
     [[nodiscard]] ComponentInfo component() const;
 
     friend bool operator==(const Type& left, const Type& right) noexcept {

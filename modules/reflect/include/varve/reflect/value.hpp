@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -103,7 +104,7 @@ public:
     /// A map's value for this key, which is a default one if it is new.
     ValueRef entry(ValueView key) const;
 
-    /// Converts the value into this one. Throws if that fails.
+    /// Converts the value into this one. Throws if that fails. A literal counts as a string.
     template <class T>
     void set(const T& value) const;
 
@@ -168,7 +169,15 @@ T ValueView::as() const {
 
 template <class T>
 void ValueRef::set(const T& value) const {
-    convert(ValueView::of(value), *this).value();
+    if constexpr (std::is_same_v<T, std::string> ||
+                  !std::is_convertible_v<const T&, std::string_view>) {
+        convert(ValueView::of(value), *this).value();
+    } else if constexpr (std::is_array_v<T>) {
+        type().kind() == TypeKind::array ? convert(ValueView::of(value), *this).value()
+                                         : set(std::string_view(value));
+    } else {
+        set(std::string(value));
+    }
 }
 
 } // namespace varve
