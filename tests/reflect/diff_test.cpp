@@ -75,6 +75,25 @@ TEST(FieldDiff, ComparesWorldsWhoseTypesDiffer) {
     EXPECT_EQ(describe_diff(ours, with_point_as(Type::of<game::Point>().portable())), "");
 }
 
+TEST(FieldDiff, UndeclaredTypesThatAreSpelledAlikeGetPlainLines) {
+    World world;
+    const Entity entity = world.spawn();
+    {
+        struct Twin {
+            int value;
+        };
+        world.set(entity, Twin{0});
+    }
+    struct Twin {
+        int value;
+    };
+    world.set(entity, Twin{0});
+    const Snapshot before = snapshot(world);
+    world.set(entity, Twin{1});
+    const Snapshot after = snapshot(world);
+    EXPECT_EQ(describe_diff(before, after), to_string(diff(before, after)));
+}
+
 struct Secretive {
     int shown = 0;
     std::uint64_t hidden = 0;

@@ -82,6 +82,7 @@ struct Side {
     const void* value = nullptr;
 };
 
+// Neither uses `find_component`, which throws for undeclared types that are spelled alike.
 Side side_of(const Snapshot& snapshot, const Difference& difference) {
     if (!difference.entity) {
         for (const StoredResource& resource : StateReader(snapshot).resources()) {
@@ -91,15 +92,24 @@ Side side_of(const Snapshot& snapshot, const Difference& difference) {
         }
         return {};
     }
-    const ComponentId id = snapshot.find_component(difference.component);
-    return id ? Side{Type::from(snapshot.info(id).schema), snapshot.try_get(difference.entity, id)}
-              : Side{};
+    for (const ComponentValue component : snapshot.components(difference.entity)) {
+        if (const ComponentInfo info = snapshot.info(component.id);
+            info.name == difference.component) {
+            return {Type::from(info.schema), component.value};
+        }
+    }
+    return {};
 }
 
-Side side_of(const Snapshot& snapshot, const LinkDifference& link) {
-    const ComponentId id = snapshot.find_component(link.relation);
-    return {Type::from(snapshot.info(id).schema),
-            snapshot.relations().try_get(link.entity, id, link.target)};
+Side side_of(const Snapshot& snapshot, std::span<const ComponentId> relations,
+             const LinkDifference& link) {
+    for (const ComponentId id : relations) {
+        if (const ComponentInfo info = snapshot.info(id); info.name == link.relation) {
+            return {Type::from(info.schema),
+                    snapshot.relations().try_get(link.entity, id, link.target)};
+        }
+    }
+    return {};
 }
 
 // Empty if the fields are not known. A tag has no bytes, and needs none to have no fields.
@@ -151,12 +161,15 @@ std::string describe_diff(const Snapshot& before, const Snapshot& after) {
                                 side_of(before, one), side_of(after, one));
         });
     }
+    const std::vector<ComponentId> old_relations = StateReader(before).relation_ids();
+    const std::vector<ComponentId> new_relations = StateReader(after).relation_ids();
     std::erase_if(rest.links, [&](const LinkDifference& one) {
         return one.kind == LinkDifference::Kind::pair_changed &&
                append_lines(text,
                             to_string(one.entity) + ": pair with " + to_string(one.target) + ": " +
                                 one.relation,
-                            side_of(before, one), side_of(after, one));
+                            side_of(before, old_relations, one),
+                            side_of(after, new_relations, one));
     });
     return text + to_string(rest);
 }
