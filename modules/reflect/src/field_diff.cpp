@@ -82,6 +82,7 @@ struct Side {
     const void* value = nullptr;
 };
 
+// Neither uses `find_component`, which throws for undeclared types that are spelled alike.
 Side side_of(const Snapshot& snapshot, const Difference& difference) {
     if (!difference.entity) {
         for (const StoredResource& resource : StateReader(snapshot).resources()) {
@@ -91,15 +92,24 @@ Side side_of(const Snapshot& snapshot, const Difference& difference) {
         }
         return {};
     }
-    const ComponentId id = snapshot.find_component(difference.component);
-    return id ? Side{Type::from(snapshot.info(id).schema), snapshot.try_get(difference.entity, id)}
-              : Side{};
+    for (const ComponentValue component : snapshot.components(difference.entity)) {
+        if (const ComponentInfo info = snapshot.info(component.id);
+            info.name == difference.component) {
+            return {Type::from(info.schema), component.value};
+        }
+    }
+    return {};
 }
 
-Side side_of(const Snapshot& snapshot, const LinkDifference& link) {
-    const ComponentId id = snapshot.find_component(link.relation);
-    return {Type::from(snapshot.info(id).schema),
-            snapshot.relations().try_get(link.entity, id, link.target)};
+Side side_of(const Snapshot& snapshot, std::span<const ComponentId> relations,
+             const LinkDifference& link) {
+    for (const ComponentId id : relations) {
+        if (const ComponentInfo info = snapshot.info(id); info.name == link.relation) {
+            return {Type::from(info.schema),
+                    snapshot.relations().try_get(link.entity, id, link.target)};
+        }
+    }
+    return {};
 }
 
 // Empty if the fields are not known. A tag has no bytes, and needs none to have no fields.
@@ -110,16 +120,17 @@ std::optional<std::vector<FieldDifference>> diff_sides(const Side& before, const
     return diff_fields({*before.type, before.value}, {*after.type, after.value});
 }
 
-// False if it has no fields to show. A type that has changed may leave none that differ.
+// False if it has no fields to show. Only a type that has changed excuses a lack of differences.
 bool append_lines(std::string& text, const std::string& subject, const Side& before,
                   const Side& after) {
     const auto fields = diff_sides(before, after);
-    for (const FieldDifference& field : fields ? std::span(*fields) : std::span<FieldDifference>()) {
+    for (const FieldDifference& field :
+         fields ? std::span(*fields) : std::span<FieldDifference>()) {
         text += subject + (field.path.empty() || field.path[0] == '[' ? "" : ".") + field.path +
                 ": " + (field.before.empty() ? "absent" : field.before) + " -> " +
                 (field.after.empty() ? "absent" : field.after) + '\n';
     }
-    return fields.has_value();
+    return fields && (!fields->empty() || before.type != after.type);
 }
 
 } // namespace
@@ -150,12 +161,15 @@ std::string describe_diff(const Snapshot& before, const Snapshot& after) {
                                 side_of(before, one), side_of(after, one));
         });
     }
+    const std::vector<ComponentId> old_relations = StateReader(before).relation_ids();
+    const std::vector<ComponentId> new_relations = StateReader(after).relation_ids();
     std::erase_if(rest.links, [&](const LinkDifference& one) {
         return one.kind == LinkDifference::Kind::pair_changed &&
                append_lines(text,
                             to_string(one.entity) + ": pair with " + to_string(one.target) + ": " +
                                 one.relation,
-                            side_of(before, one), side_of(after, one));
+                            side_of(before, old_relations, one),
+                            side_of(after, new_relations, one));
     });
     return text + to_string(rest);
 }
