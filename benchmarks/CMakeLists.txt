@@ -84,6 +84,11 @@ if(TARGET varve::c_api AND CMAKE_C_COMPILER_LOADED)
     add_dependencies(varve_drivers varve_bench_varve_c-O2)
 endif()
 
+if(TARGET varve::io)
+    add_driver(varve_io native varve::io)
+    add_dependencies(varve_drivers varve_bench_varve_io)
+endif()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)
