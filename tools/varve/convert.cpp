@@ -1,0 +1,41 @@
+#include <string>
+
+#include "progress.hpp"
+#include "subcommands.hpp"
+
+namespace varve::command {
+namespace {
+
+Format format_by_extension(const std::filesystem::path& file) {
+    std::string extension = file.extension().string();
+    for (char& letter : extension) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    if (extension != ".varve" && extension != ".json") {
+        throw UsageError("cannot tell which format to write " + file.string() +
+                         " in. End its name with .varve or .json.");
+    }
+    return extension == ".json" ? Format::json : Format::binary;
+}
+
+} // namespace
+
+void run_convert(const std::filesystem::path& from, const std::filesystem::path& to,
+                 Compression compression, const InputOptions& options) {
+    const Format format = format_by_extension(to);
+    if (format == Format::json && compression != Compression::none) {
+        throw UsageError("JSON cannot be compressed. Write a .varve file, or drop --compression.");
+    }
+    const Input input = read_input(from, options);
+    ProgressMeter meter("writing " + to.filename().string());
+    const Result<void> saved =
+        save(input.world, to,
+             {.format = format, .compression = compression, .progress = [&meter](double done) {
+                  meter.show(done);
+              }});
+    if (!saved) {
+        fail_on(to, saved.error());
+    }
+}
+
+} // namespace varve::command

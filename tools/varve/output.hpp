@@ -1,0 +1,19 @@
+// All that the command prints goes through here, and so through `printable`.
+#pragma once
+
+#include <cstdio>
+#include <string_view>
+
+namespace varve::command {
+
+/// To standard output. Each throws if it cannot write.
+void print_line(std::string_view line);
+void print_lines(std::string_view text);
+void flush_output();
+
+/// To standard error, after the command's name.
+void print_error(std::string_view message);
+
+[[nodiscard]] bool is_terminal(std::FILE* stream);
+
+} // namespace varve::command

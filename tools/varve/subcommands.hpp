@@ -1,0 +1,29 @@
+// What the command can do. Each prints its result, and throws what stops it.
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+
+#include <varve/io.hpp>
+
+#include "input.hpp"
+
+namespace varve::command {
+
+/// Arguments that cannot work, whatever is in the files.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+void run_info(const std::filesystem::path& file, const InputOptions& options);
+void run_dump(const std::filesystem::path& file, const InputOptions& options);
+void run_check(const std::filesystem::path& file, const InputOptions& options);
+
+void run_convert(const std::filesystem::path& from, const std::filesystem::path& to,
+                 Compression compression, const InputOptions& options);
+
+/// True if the two are equal.
+bool run_diff(const std::filesystem::path& before, const std::filesystem::path& after,
+              const InputOptions& options);
+
+} // namespace varve::command
