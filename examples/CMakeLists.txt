@@ -1,6 +1,12 @@
-varve_add_program(varve-traffic SOURCE_DIR traffic LINK varve::core)
+varve_add_program(varve-traffic SOURCE_DIR traffic LINK varve::reflect)
 varve_link_optional(varve-traffic SDL2 SDL2::SDL2)
 varve_link_optional(varve-traffic PNG PNG::PNG)
+if(TARGET varve::io)
+    target_link_libraries(varve-traffic PRIVATE varve::io)
+    target_compile_definitions(varve-traffic PRIVATE VARVE_HAS_IO)
+else()
+    message(STATUS "Varve: building varve-traffic without saves (not found: varve::io)")
+endif()
 
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
@@ -33,6 +39,22 @@ endif()
 add_test(NAME examples.traffic
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
         -P "${PROJECT_SOURCE_DIR}/tests/traffic/command_line.cmake")
+
+# The same objects, but for the one that knows whether there is a varve::io.
+get_target_property(libraries varve-traffic LINK_LIBRARIES)
+list(REMOVE_ITEM libraries varve::io)
+add_executable(varve_traffic_without_io traffic/saves/saves.cpp
+    "$<FILTER:$<TARGET_OBJECTS:varve-traffic>,EXCLUDE,saves[^/]*$>")
+target_link_libraries(varve_traffic_without_io PRIVATE ${libraries})
+add_test(NAME examples.traffic_without_io
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve_traffic_without_io>"
+        -P "${PROJECT_SOURCE_DIR}/tests/traffic/without_io.cmake")
+
+if(TARGET varve::io)
+    add_test(NAME examples.traffic_saves
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
+            -P "${PROJECT_SOURCE_DIR}/tests/traffic/saves.cmake")
+endif()
 
 # Each topics/<name>.cpp must print topics/<name>.txt.
 file(GLOB topics CONFIGURE_DEPENDS topics/*.cpp)

@@ -33,6 +33,22 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "c_api")
         add_subdirectory(c_api)
 
+    elseif(suite STREQUAL "command")
+        # They start the program through a POSIX shell.
+        if(TARGET varve AND UNIX)
+            set(tools "${PROJECT_SOURCE_DIR}/tools")
+            list(APPEND sources "${tools}/varve/output.cpp" "${tools}/varve/printable.cpp"
+                "${tools}/varve/progress.cpp")
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::io)
+            add_dependencies(command_tests varve)
+            target_include_directories(command_tests PRIVATE "${tools}")
+            target_compile_definitions(command_tests
+                PRIVATE VARVE_COMMAND="$<TARGET_FILE:varve>" VARVE_VERSION="${PROJECT_VERSION}")
+            # Only to give editors and clang-tidy its flags.
+            add_executable(with_io EXCLUDE_FROM_ALL packaging/consumer/with_io.cpp)
+            target_link_libraries(with_io PRIVATE varve::io)
+        endif()
+
     elseif(suite STREQUAL "compile_fail")
         add_subdirectory(compile_fail)
 
@@ -81,7 +97,7 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "traffic")
         # Compiled here too, as the sanitizer presets build no examples.
         file(GLOB city CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/traffic/city/*.cpp")
-        varve_add_gtest_suite(${suite} SOURCES ${sources} ${city})
+        varve_add_gtest_suite(${suite} SOURCES ${sources} ${city} LINK varve::reflect)
         target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 
     elseif(suite STREQUAL "fuzz")

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -13,6 +15,7 @@
 #include "city/city.hpp"
 #include "options.hpp"
 #include "report.hpp"
+#include "saves/saves.hpp"
 #include "view/painter.hpp"
 #include "view/png.hpp"
 #include "view/window.hpp"
@@ -56,10 +59,11 @@ std::string title_of(const City& city) {
            " | drag: pan, wheel: zoom, space: pause, R: rewind";
 }
 
-Outcome run_in_window(City& city, Window& window, std::uint64_t ticks) {
+Outcome run_in_window(City& city, Window& window, std::optional<std::uint64_t> ticks) {
     constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_per_second;
     varve::History history(city.world, {.ticks = 120, .max_bytes = std::size_t{1} << 30U});
-    history.record(0);
+    history.record(city.schedule.ticks());
+    const std::uint64_t end = ticks ? city.schedule.ticks() + *ticks : ~std::uint64_t{0};
     Painter painter(city.world);
     Controls controls{.camera = opening_view(city.world)};
     window.poll(controls);
@@ -67,7 +71,7 @@ Outcome run_in_window(City& city, Window& window, std::uint64_t ticks) {
     const Point size = Map(city.world).size();
     std::vector<float> frame_times;
 
-    for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < ticks;) {
+    for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < end;) {
         window.poll(controls);
         Point& centre = controls.camera.centre;
         centre = {std::clamp(centre.x, 0.0, size.x), std::clamp(centre.y, 0.0, size.y)};
@@ -89,33 +93,51 @@ Outcome run_in_window(City& city, Window& window, std::uint64_t ticks) {
     return {controls.camera, std::move(frame_times)};
 }
 
+// A city that is to be loaded starts as the smallest, and the file replaces all of it.
+Plan plan_for(const Options& options) {
+    if (!options.load.empty()) {
+        return {};
+    }
+    return {.cars = static_cast<std::int32_t>(options.cars.value_or(Options::default_cars)),
+            .seed = options.seed.value_or(Options::default_seed)};
+}
+
 int run(const Options& options) {
+    const bool wants_save = !options.save.empty();
+    if (wants_save && !can_save_city(options.save)) {
+        return 1;
+    }
     const bool wants_picture = !options.screenshot.empty();
     if (wants_picture && !can_write_png(options.screenshot)) {
         return 1;
     }
-    City city(
-        {.cars = static_cast<std::int32_t>(options.cars), .seed = options.seed},
-        {.threads = static_cast<unsigned>(options.threads), .time_every_tick = options.timings});
+    City city(plan_for(options), {.threads = static_cast<unsigned>(options.threads.value_or(0)),
+                                  .time_every_tick = options.timings});
+    if (!options.load.empty()) {
+        if (!load_city(city.world, options.load)) {
+            return 1;
+        }
+        if (!agree(options, city.world)) {
+            return 2;
+        }
+    }
     print_start(city);
 
     Outcome outcome;
     if (const auto window = options.headless ? nullptr : open_window()) {
         outcome = run_in_window(city, *window, options.ticks);
     } else {
-        const bool has_end = options.ticks != Options::unset;
-        outcome = run_headless(city, has_end ? options.ticks : Options::headless_ticks);
+        outcome = run_headless(city, options.ticks.value_or(Options::headless_ticks));
     }
 
     if (options.timings) {
         print_timings(city.schedule);
     }
     print_end(city, std::move(outcome.frame_times));
-    if (wants_picture &&
-        !write_png(Painter(city.world).paint(outcome.camera), options.screenshot)) {
-        return 1;
-    }
-    return 0;
+    const bool is_saved = !wants_save || save_city(city.world, options.save);
+    const bool is_pictured =
+        !wants_picture || write_png(Painter(city.world).paint(outcome.camera), options.screenshot);
+    return is_saved && is_pictured ? 0 : 1;
 }
 
 } // namespace
@@ -131,5 +153,11 @@ int main(int argc, char** argv) {
         traffic::print_usage();
         return 0;
     }
-    return traffic::run(*options);
+    try {
+        return traffic::run(*options);
+    } catch (const varve::Error& error) {
+        // A city that was edited by hand may refer to cars that it does not have.
+        std::fprintf(stderr, "varve-traffic: %s\n", error.what());
+        return 1;
+    }
 }

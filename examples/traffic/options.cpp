@@ -11,13 +11,15 @@
 
 #include <varve/limits.hpp>
 
+#include "city/components.hpp"
+
 namespace traffic {
 
 namespace {
 
 struct NumberFlag {
     std::string_view name;
-    std::uint64_t Options::* value;
+    std::optional<std::uint64_t> Options::* value;
     std::uint64_t most;
 };
 
@@ -28,13 +30,24 @@ constexpr NumberFlag number_flags[] = {
     {"--seed", &Options::seed, std::numeric_limits<std::uint64_t>::max()},
 };
 
+struct FileFlag {
+    std::string_view name;
+    std::string Options::* value;
+};
+
+constexpr FileFlag file_flags[] = {
+    {"--load", &Options::load},
+    {"--save", &Options::save},
+    {"--screenshot", &Options::screenshot},
+};
+
 bool complain(const std::string& problem) {
     std::fprintf(stderr, "varve-traffic: %s. Try --help.\n", problem.c_str());
     return false;
 }
 
 bool read_number(const NumberFlag& flag, std::string_view text, Options& options) {
-    std::uint64_t& number = options.*flag.value;
+    std::uint64_t& number = (options.*flag.value).emplace();
     const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || stop != text.data() + text.size() || number > flag.most) {
         return complain(std::string(flag.name) + " needs a whole number from 0 to " +
@@ -67,9 +80,10 @@ bool read_option(std::span<char* const>& arguments, Options& options) {
         options.headless = true;
     } else if (argument == "--timings") {
         options.timings = true;
-    } else if (name == "--screenshot") {
-        options.screenshot = take_value();
-        return !options.screenshot.empty() || complain("--screenshot needs the name of a file");
+    } else if (const auto* file = std::ranges::find(file_flags, name, &FileFlag::name);
+               file != std::end(file_flags)) {
+        const std::string& path = options.*file->value = take_value();
+        return !path.empty() || complain(std::string(name) + " needs the name of a file");
     } else if (const auto* flag = std::ranges::find(number_flags, name, &NumberFlag::name);
                flag != std::end(number_flags)) {
         return read_number(*flag, take_value(), options);
@@ -91,8 +105,20 @@ std::optional<Options> parse_options(std::span<char* const> arguments) {
     return options;
 }
 
+bool agree(const Options& options, const varve::World& loaded) {
+    const auto same = [&options](const std::string& name, std::optional<std::uint64_t> given,
+                                 std::uint64_t saved) {
+        return given.value_or(saved) == saved ||
+               complain(name + ' ' + std::to_string(*given) + " conflicts with '" + options.load +
+                        "', which was made with " + name + ' ' + std::to_string(saved) +
+                        " and decides that itself");
+    };
+    const auto cars = static_cast<std::uint64_t>(loaded.resource<Arrivals>().population);
+    return same("--cars", options.cars, cars) &&
+           same("--seed", options.seed, loaded.resource<Seed>().number);
+}
+
 void print_usage() {
-    const Options defaults;
     std::printf(
         "Usage: varve-traffic [options]\n"
         "\n"
@@ -103,13 +129,15 @@ void print_usage() {
         "  --threads N            Changes only the speed (default 0: one for each processor)\n"
         "  --seed N               The same seed gives the same result (default %" PRIu64 ")\n"
         "  --headless             Open no window, and run as fast as possible\n"
+        "  --load FILE            Go on with a saved city, which decides the cars and the seed\n"
+        "  --save FILE            Save the city at the end, as JSON if FILE ends in .json\n"
         "  --screenshot FILE.png  Save a picture at the end\n"
         "  --timings              Print what each system takes\n"
         "  --help                 Show this text\n"
         "\n"
         "In the window, drag or use the arrows to pan, and the wheel or + and - to zoom.\n"
         "Space pauses, R rewinds and Esc quits.\n",
-        defaults.cars, Options::headless_ticks, defaults.seed);
+        Options::default_cars, Options::headless_ticks, Options::default_seed);
 }
 
 } // namespace traffic

@@ -5,17 +5,24 @@
 #include <span>
 #include <string>
 
+#include <varve/world.hpp>
+
 namespace traffic {
 
 struct Options {
     static constexpr std::uint64_t headless_ticks = 600;
-    static constexpr std::uint64_t unset = ~std::uint64_t{0};
+    static constexpr std::uint64_t default_cars = 1'000'000;
+    static constexpr std::uint64_t default_seed = 1;
 
-    std::uint64_t cars = 1'000'000;
-    std::uint64_t ticks = unset;
-    std::uint64_t threads = 0;
-    std::uint64_t seed = 1;
+    // Each is empty unless it was given.
+    std::optional<std::uint64_t> cars;
+    std::optional<std::uint64_t> ticks;
+    std::optional<std::uint64_t> threads;
+    std::optional<std::uint64_t> seed;
+    std::string load;
+    std::string save;
     std::string screenshot;
+
     bool headless = false;
     bool timings = false;
     bool help = false;
@@ -23,6 +30,9 @@ struct Options {
 
 /// Empty if an argument is wrong, which it has then explained on stderr.
 std::optional<Options> parse_options(std::span<char* const> arguments);
+
+/// False if an option asks for another city than the loaded one, which it has then explained.
+bool agree(const Options& options, const varve::World& loaded);
 
 void print_usage();
 

@@ -1,20 +1,7 @@
-# Runs PROGRAM, which is varve-traffic, as a user with no display would.
+# The options of varve-traffic, but for those of saves.
 
-unset(ENV{DISPLAY})
-unset(ENV{WAYLAND_DISPLAY})
+include("${CMAKE_CURRENT_LIST_DIR}/expect.cmake")
 
-# Leaves what it printed, on both streams, in `output`.
-function(expect status pattern)
-    execute_process(COMMAND "${PROGRAM}" ${ARGN}
-        RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE errors)
-    if(NOT result MATCHES "^(${status})$" OR NOT "${errors}${output}" MATCHES "${pattern}")
-        message(FATAL_ERROR "'${ARGN}' should exit with ${status} and print '${pattern}'. "
-            "It exited with ${result} and printed:\n${errors}${output}")
-    endif()
-    set(output "${errors}${output}" PARENT_SCOPE)
-endfunction()
-
-set(hash "hash: [0-9a-f]+\n$")
 expect(0 "Usage: varve-traffic" --help)
 expect(0 "headless.*tick 600 of 600.*p99.*\ncars: 10\nmoving: [0-9]+\n${hash}" --cars 10)
 expect(0 "\ncars: 0\nmoving: 0\n${hash}" --headless --cars 0 --ticks 5)

@@ -128,6 +128,7 @@ void build_city(varve::World& world, const Plan& plan) {
     world.set_resource(Arrivals{lanes.front(), plan.cars});
     world.set_resource(plan.layout);
     world.set_resource(grid);
+    world.set_resource(Seed{plan.seed});
     world.set_resource(dice);
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <varve/reflect.hpp>
+
 namespace traffic {
 
 /// Seeded random numbers (SplitMix64), the same with every standard library. As a resource, it is
@@ -18,5 +20,6 @@ struct Dice {
                                          32U);
     }
 };
+VARVE_REFLECT(Dice, "Dice", state);
 
 } // namespace traffic

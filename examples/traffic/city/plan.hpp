@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <varve/reflect.hpp>
+
 namespace traffic {
 
 /// The simulation uses only integers, so every compiler and CPU gives the same state. A length is
@@ -52,19 +54,24 @@ struct Layout {
     /// The most junctions that a trip crosses.
     std::int32_t longest_trip = 16;
 };
+VARVE_REFLECT(Layout, "Layout", pitch, junction_size, lane_width, cars_per_junction, green_ticks,
+              amber_ticks, turn_percent, longest_trip);
 
 /// Shared: all vehicles of a kind read their prefab's.
 enum class Shape : std::int32_t { car, taxi, van, lorry, bus };
+VARVE_REFLECT(Shape, "Shape", car, taxi, van, lorry, bus);
 
 struct Body {
     Length length;
     Length width;
 };
+VARVE_REFLECT(Body, "Body", length, width);
 
 struct Engine {
     Length top_speed;
     Length acceleration;
 };
+VARVE_REFLECT(Engine, "Engine", top_speed, acceleration);
 
 /// How the vehicles of a kind are ordered from the factory. Only prefabs have it.
 struct Catalogue {
@@ -73,6 +80,7 @@ struct Catalogue {
     /// Each is 0xRRGGBB. Zeros after the last one are unused.
     std::array<std::uint32_t, 8> paints;
 };
+VARVE_REFLECT(Catalogue, "Catalogue", share, paints);
 
 struct VehicleKind {
     std::string_view name;

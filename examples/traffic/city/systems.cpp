@@ -162,46 +162,37 @@ constexpr auto take_census = [](const Speed& speed, Reduce<Census> census) {
     *census += {.cars = 1, .moving = speed.per_tick > 0 ? 1 : 0};
 };
 
-// With names, the state hash is the same from every compiler. What is read together by id is
-// interleaved, and what `drive` streams through has columns of its own.
+// What is read together by id is interleaved, and what `drive` streams through has columns of its
+// own.
 void register_types(varve::World& world) {
     using varve::OnInstantiate;
     constexpr varve::Storage together = varve::Storage::interleaved;
 
-    world.component<Shape>({.name = "Shape", .on_instantiate = OnInstantiate::share});
-    world.component<Catalogue>({.name = "Catalogue", .on_instantiate = OnInstantiate::skip});
-    world.component<Engine>({.name = "Engine"});
-    world.component<Odometer>({.name = "Odometer"});
-    world.component<Speed>({.name = "Speed"});
-    world.component<Horizon>({.name = "Horizon"});
-    world.component<Body>({.name = "Body", .storage = together});
-    world.component<Ahead>({.name = "Ahead", .storage = together});
-    world.component<Behind>({.name = "Behind", .storage = together});
-    world.component<Route>({.name = "Route", .storage = together});
-    world.component<StopLine>({.name = "StopLine", .storage = together});
-    world.component<Trip>({.name = "Trip", .storage = together});
-    world.component<Paint>({.name = "Paint", .storage = together});
-    world.component<Crossing>({.name = "Crossing"});
-    world.component<Turning>({.name = "Turning"});
-    world.component<Destination>({.name = "Destination"});
+    world.component<Shape>({.on_instantiate = OnInstantiate::share});
+    world.component<Catalogue>({.on_instantiate = OnInstantiate::skip});
+    world.component<Engine>();
+    world.component<Odometer>();
+    world.component<Speed>();
+    world.component<Horizon>();
+    world.component<Body>({.storage = together});
+    world.component<Ahead>({.storage = together});
+    world.component<Behind>({.storage = together});
+    world.component<Route>({.storage = together});
+    world.component<StopLine>({.storage = together});
+    world.component<Trip>({.storage = together});
+    world.component<Paint>({.storage = together});
+    world.component<Crossing>();
+    world.component<Turning>();
+    world.component<Destination>();
 
-    world.component<Lane>({.name = "Lane", .storage = together});
-    world.component<Queue>({.name = "Queue", .storage = together});
-    world.component<Driveway>({.name = "Driveway", .storage = together});
-    world.component<Site>({.name = "Site"});
-    world.component<Entrances>({.name = "Entrances"});
-    world.component<Exits>({.name = "Exits"});
-    world.component<Signal>({.name = "Signal"});
-    world.component<Load>({.name = "Load"});
-
-    world.component<Layout>({.name = "Layout"});
-    world.component<Grid>({.name = "Grid"});
-    world.component<Dice>({.name = "Dice"});
-    world.component<Arrivals>({.name = "Arrivals"});
-    world.component<Census>({.name = "Census"});
-    world.component<ReachedGreen>({.name = "ReachedGreen"});
-    world.component<LeftJunction>({.name = "LeftJunction"});
-    world.component<TripEnded>({.name = "TripEnded"});
+    world.component<Lane>({.storage = together});
+    world.component<Queue>({.storage = together});
+    world.component<Driveway>({.storage = together});
+    world.component<Site>();
+    world.component<Entrances>();
+    world.component<Exits>();
+    world.component<Signal>();
+    world.component<Load>();
 }
 
 } // namespace
