@@ -6,14 +6,21 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/varve")
 
 # Each library is exported on its own, so that the core can be found without a module's packages.
 get_property(libraries GLOBAL PROPERTY VARVE_LIBRARIES)
-set(module_imports "")
+set(modules "")
+set(module_needs "")
 foreach(library IN LISTS libraries)
     install(EXPORT varve-${library}-targets NAMESPACE varve:: DESTINATION "${package_dir}")
     get_property(packages TARGET varve_${library} PROPERTY VARVE_PACKAGES)
     if(library STREQUAL "core")
         set(core_packages "${packages}")
     else()
-        string(APPEND module_imports "_varve_import_module(${library} ${packages})\n")
+        get_property(linked TARGET varve_${library} PROPERTY LINK_LIBRARIES)
+        list(FILTER linked INCLUDE REGEX "^varve(::|_)")
+        list(TRANSFORM linked REPLACE "^varve(::|_)" "")
+        list(APPEND modules ${library})
+        string(APPEND module_needs
+            "    set(varve_${library}_links ${linked})\n"
+            "    set(varve_${library}_packages ${packages})\n")
     endif()
 endforeach()
 
@@ -21,4 +28,5 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/varve-config.cmake.in" package/varve-c
 write_basic_package_version_file(package/varve-config-version.cmake COMPATIBILITY SameMinorVersion)
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_dir}")
+install(DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/find" DESTINATION "${package_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/varve")
