@@ -109,12 +109,14 @@ TEST_F(Dump, ShowsResourcesAsSingletonsButNotTheStateOfSchedules) {
     world.set_resource(Position{1, 2});
     world.set_resource(Weather{});
     world.set_resource(Enemy{});
+    world.set_resource(1.5F);
     world.add<Enemy>(named("Weather"));
 
     EXPECT_EQ(dump(), R"({"entities":[
 {"path":"Enemy","tags":["Enemy"],"pairs":[],"components":{}},
 {"path":"Weather","tags":["Enemy"],"pairs":[],"components":{"Weather":{"mood":"calm"}}},
-{"path":"game.Position","tags":[],"pairs":[],"components":{"game.Position":{"x":1,"y":2}}}
+{"path":"game.Position","tags":[],"pairs":[],"components":{"game.Position":{"x":1,"y":2}}},
+{"path":"varve.f32","tags":[],"pairs":[],"components":{"varve.f32":1.5}}
 ]}
 )");
 }

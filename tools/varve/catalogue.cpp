@@ -1,17 +1,63 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
+#include <type_traits>
 #include <unordered_set>
+#include <utility>
 
 namespace varve::command {
 namespace {
 
-// Of what a file can hold, only the built-in tags have no schema.
-Type described(ValueType type) {
-    const std::optional<Type> known = Type::from(type.schema());
-    return known ? *known : Type::structure(type.name(), {});
+template <class T>
+std::pair<ValueType, Catalogue::Item> built_in(std::string_view name) {
+    if constexpr (std::is_empty_v<T>) {
+        return {ValueType::of<T>(), {name, Type::structure(name, {})}};
+    } else {
+        return {ValueType::of<T>(), {name, Type::of<T>()}};
+    }
+}
+
+// The types that a file can hold without a declaration go by the names that they have there.
+Catalogue::Item item_for(std::string_view name, ValueType type) {
+    if (const std::optional<Type> declared = Type::from(type.schema())) {
+        return {name, *declared};
+    }
+    static const std::pair<ValueType, Catalogue::Item> built_ins[] = {
+        built_in<Disabled>("varve.Disabled"),
+        built_in<Prefab>("varve.Prefab"),
+        built_in<IsA>("varve.IsA"),
+        built_in<HasSlot>("varve.HasSlot"),
+        built_in<bool>("varve.bool"),
+        built_in<char>("varve.char"),
+        built_in<std::int8_t>("varve.i8"),
+        built_in<std::int16_t>("varve.i16"),
+        built_in<std::int32_t>("varve.i32"),
+        built_in<std::int64_t>("varve.i64"),
+        built_in<std::uint8_t>("varve.u8"),
+        built_in<std::uint16_t>("varve.u16"),
+        built_in<std::uint32_t>("varve.u32"),
+        built_in<std::uint64_t>("varve.u64"),
+        built_in<float>("varve.f32"),
+        built_in<double>("varve.f64"),
+        built_in<std::string>("varve.string"),
+        built_in<Entity>("varve.entity"),
+        built_in<long>("varve.long"),
+        built_in<unsigned long>("varve.unsigned_long"),
+        built_in<long long>("varve.long_long"),
+        built_in<unsigned long long>("varve.unsigned_long_long")};
+    for (const auto& [native, item] : built_ins) {
+        if (native == type) {
+            return item;
+        }
+    }
+    if (type.size() != 0) {
+        throw Error(Errc::invalid_type, "the fields of " + std::string(name) + " are not known.");
+    }
+    return {name, Type::structure(name, {})};
 }
 
 } // namespace
@@ -23,16 +69,19 @@ Catalogue::Catalogue(const StateReader& state) {
             counts[id] += table.size;
         }
     }
+    const auto add = [&state](std::vector<Item>& items, ComponentId id, std::size_t count) {
+        Item& item = items.emplace_back(item_for(state.info(id).name, state.type(id)));
+        item.id = id;
+        item.count = count;
+    };
     for (const auto& [id, count] : counts) {
-        components.push_back({state.info(id).name, described(state.type(id)), id, count});
+        add(components, id, count);
     }
     for (const ComponentId id : state.relation_ids()) {
-        relations.push_back(
-            {state.info(id).name, described(state.type(id)), id, state.relations().count(id)});
+        add(relations, id, state.relations().count(id));
     }
     for (const StoredResource& resource : state.resources()) {
-        resources.push_back(
-            {.name = resource.name, .type = described(resource.type), .value = resource.value});
+        resources.emplace_back(item_for(resource.name, resource.type)).value = resource.value;
     }
     for (std::vector<Item>* items : {&components, &relations, &resources}) {
         std::ranges::sort(*items, {}, &Item::name);

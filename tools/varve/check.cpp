@@ -13,7 +13,7 @@ void run_check(const std::filesystem::path& file, const InputOptions& options) {
     {
         const ProgressMeter meter("validating");
         if (const Result<void> valid = validate(input.world); !valid) {
-            fail_on(file, valid.error());
+            throw Error(valid.error().code, file.string() + ": " + valid.error().message);
         }
     }
     print_line(file.string() + ": ok");

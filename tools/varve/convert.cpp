@@ -28,14 +28,8 @@ void run_convert(const std::filesystem::path& from, const std::filesystem::path&
     }
     const Input input = read_input(from, options);
     ProgressMeter meter("writing " + to.filename().string());
-    const Result<void> saved =
-        save(input.world, to,
-             {.format = format, .compression = compression, .progress = [&meter](double done) {
-                  meter.show(done);
-              }});
-    if (!saved) {
-        fail_on(to, saved.error());
-    }
+    const Progress progress = [&meter](double done) { meter.show(done); };
+    save(input.world, to, {format, compression, progress}).value();
 }
 
 } // namespace varve::command

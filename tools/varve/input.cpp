@@ -14,19 +14,11 @@ Input read_input(const std::filesystem::path& file, const InputOptions& options)
                                       .progress = [&meter](double done) { meter.show(done); },
                                       .report = &input.report});
     if (!loaded) {
-        Failure failure = loaded.error();
-        if (failure.message.find("max_bytes") != std::string::npos) {
-            failure.message += " The option --max-bytes sets that limit.";
-        }
-        fail_on(file, failure);
+        const auto& [code, message] = loaded.error();
+        const bool is_too_large = message.ends_with("max_bytes.");
+        throw Error(code, message + (is_too_large ? " The option --max-bytes does that." : ""));
     }
     return input;
-}
-
-void fail_on(const std::filesystem::path& file, const Failure& failure) {
-    const std::string name = file.string();
-    const bool is_named = failure.message.find(name) != std::string::npos;
-    throw Error(failure.code, is_named ? failure.message : name + ": " + failure.message);
 }
 
 } // namespace varve::command

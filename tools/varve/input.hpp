@@ -20,7 +20,4 @@ struct Input {
 /// Shows progress. What it throws names the file.
 Input read_input(const std::filesystem::path& file, const InputOptions& options);
 
-/// Throws the failure, with the file's name unless it has that already.
-[[noreturn]] void fail_on(const std::filesystem::path& file, const Failure& failure);
-
 } // namespace varve::command
