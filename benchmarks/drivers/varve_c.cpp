@@ -110,7 +110,9 @@ private:
         for (const VarveComponent id : components) {
             terms.push_back({id, terms.empty() ? first : VARVE_USE_READ, 0});
         }
-        const VarveQueryDesc desc{terms.data(), terms.size(), false};
+        VarveQueryDesc desc{};
+        desc.terms = terms.data();
+        desc.term_count = terms.size();
         VarveQuery* made;
         must(varve_query_create(world_, &desc, &made));
         return made;

@@ -2,6 +2,11 @@ if(NOT TARGET varve::c_api)
     return()
 endif()
 
+if(TARGET varve::io)
+    list(FILTER sources EXCLUDE REGEX "/without_io_test\\.cpp$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/saves_test\\.cpp$")
+endif()
 varve_add_gtest_suite(c_api SOURCES ${sources} LINK varve::c_api)
 if(NOT MSVC)
     # As in C, a description names only the members that it needs.

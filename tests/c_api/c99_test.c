@@ -15,11 +15,15 @@ static void check(bool holds, int line) {
     }
 }
 
+typedef struct Heat {
+    float degrees;
+} Heat;
+
 VARVE_VECTORISED static VarveStatus halve(const VarveSpan* span, void* user) {
-    float* const heats = span->columns[0];
+    Heat* const heats = span->columns[0];
     (void)user;
     for (size_t i = 0; i < span->count; ++i) {
-        heats[i] /= 2;
+        heats[i].degrees /= 2;
     }
     return VARVE_OK;
 }
@@ -42,12 +46,13 @@ int main(void) {
     VarveComponent heat;
     CHECK(varve_world_create(&world_options, &world) == VARVE_OK);
     CHECK(varve_schedule_create(world, &schedule_options, &schedule) == VARVE_OK);
-    CHECK(varve_component_register(world,
-                                   &(VarveComponentDesc){.name = "Heat", .size = sizeof(float)},
-                                   &heat) == VARVE_OK);
+    static const VarveField degrees = {VARVE_FIELD(Heat, degrees), .kind = VARVE_KIND_F32};
+    const VarveComponentDesc type = {
+        .name = "Heat", .size = sizeof(Heat), .fields = &degrees, .field_count = 1};
+    CHECK(varve_component_register(world, &type, &heat) == VARVE_OK);
 
     VarveEntity ids[100];
-    CHECK(varve_spawn_batch(world, ids, 100, &(VarveValue){heat, &(float){8}}, 1) == VARVE_OK);
+    CHECK(varve_spawn_batch(world, ids, 100, &(VarveValue){heat, &(Heat){8}}, 1) == VARVE_OK);
 
     VarveSystemDesc system = {0};
     system.name = "cool";
@@ -60,7 +65,8 @@ int main(void) {
 
     const void* value;
     CHECK(varve_schedule_tick(schedule, 1) == VARVE_OK);
-    CHECK(varve_get(world, ids[99], heat, &value) == VARVE_OK && *(const float*)value == 4);
+    CHECK(varve_get(world, ids[99], heat, &value) == VARVE_OK &&
+          ((const Heat*)value)->degrees == 4);
 
     CHECK(varve_schedule_tick(schedule, 1) == VARVE_ERROR_ITERATING);
     CHECK(strstr(varve_last_error(), "the system \"cool\" failed") != NULL);

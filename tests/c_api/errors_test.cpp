@@ -30,7 +30,7 @@ TEST_F(CApi, ANullArgumentIsNamedWithItsFunction) {
             "`initialise`");
     refused(varve_schedule_tick(nullptr, 1), bad_argument, "`schedule`");
     refused(varve_system_add(schedule, &idle), bad_argument, "`desc.run`");
-    refused(varve_snapshot_restore(nullptr, world), bad_argument, "`snapshot`");
+    refused(varve_restore(world, nullptr), bad_argument, "`snapshot`");
     refused(varve_set(world, e, health, nullptr), VARVE_ERROR_INVALID_COMPONENT, "is null");
 }
 
@@ -106,7 +106,7 @@ TEST_F(CApi, ALongMessageIsCutBetweenCharacters) {
 }
 
 TEST_F(CApi, EveryStatusHasAName) {
-    for (VarveStatus status = VARVE_OK; status <= VARVE_ERROR_CORRUPT; ++status) {
+    for (VarveStatus status = VARVE_OK; status <= VARVE_ERROR_STILL_TARGETED; ++status) {
         EXPECT_TRUE(std::string_view(varve_status_name(status)).starts_with("VARVE_")) << status;
     }
     EXPECT_STREQ(varve_status_name(VARVE_ERROR_CYCLE), "VARVE_ERROR_CYCLE");

@@ -15,9 +15,9 @@ void refused(VarveStatus status, VarveStatus expected, std::string_view words, c
              int line) {
     const std::string_view message = varve_last_error();
     if (status != expected || message.find(words) == std::string_view::npos) {
-        ADD_FAILURE_AT(file, line) << "Expected " << varve_status_name(expected) << " with \""
-                                   << words << "\", but got " << varve_status_name(status) << ": "
-                                   << message;
+        ADD_FAILURE_AT(file, line)
+            << "Expected " << varve_status_name(expected) << " with \"" << words << "\", but got "
+            << varve_status_name(status) << ": " << message;
     }
 }
 

@@ -16,10 +16,10 @@ TEST_F(CApi, ARestoreBringsBackAllButTransientComponents) {
     ok(varve_destroy(world, lost));
     EXPECT_NE(hash(), before);
     ok(varve_defer_destroy(commands, kept));
-    refused(varve_snapshot_restore(snapshot, world), VARVE_ERROR_PENDING_COMMANDS, "restore");
+    refused(varve_restore(world, snapshot), VARVE_ERROR_PENDING_COMMANDS, "restore");
     ok(varve_commands_discard(commands));
 
-    ok(varve_snapshot_restore(snapshot, world));
+    ok(varve_restore(world, snapshot));
     EXPECT_EQ(hash(), before);
     EXPECT_TRUE(get(kept, health) == 1 && get(lost, health) == 2 && get(kept, cache) == 5);
     ok(varve_snapshot_destroy(snapshot));
@@ -58,7 +58,7 @@ TEST_F(CApi, AWorldOutlivesTheOneWhoseSnapshotItTookOn) {
     ok(varve_spawn(other, &value, 1, &e));
     ok(varve_snapshot_create(other, &snapshot));
 
-    ok(varve_snapshot_restore(snapshot, world));
+    ok(varve_restore(world, snapshot));
     ok(varve_world_destroy(other));
     ok(varve_snapshot_destroy(snapshot));
     ok(varve_snapshot_create(world, &snapshot));

@@ -85,8 +85,7 @@ VarveStatus use_everything(const VarveWorldOptions& options) {
         then(varve_commands_apply(commands, nullptr)) &&
         then(varve_schedule_create(world, nullptr, &schedule)) &&
         then(varve_system_add(schedule, &system)) && then(varve_schedule_tick(schedule, 1)) &&
-        then(varve_snapshot_create(world, &snapshot)) &&
-        then(varve_snapshot_restore(snapshot, world)));
+        then(varve_snapshot_create(world, &snapshot)) && then(varve_restore(world, snapshot)));
 
     ok(varve_world_destroy(world));
     ok(varve_query_destroy(query));

@@ -29,7 +29,8 @@ TEST_F(CApi, ColumnsComeInTheOrderOfTheTermsThatPassOne) {
     EXPECT_EQ(visited(query({{frozen, VARVE_USE_WITH}})), Ids{statue});
     EXPECT_EQ(visited(query({{armour, VARVE_USE_ANY_OF}, {frozen, VARVE_USE_ANY_OF}})),
               (Ids{knight, statue}));
-    EXPECT_EQ(visited(query({{armour, VARVE_USE_ANY_OF, 0}, {frozen, VARVE_USE_ANY_OF, 1}})), Ids{});
+    EXPECT_EQ(visited(query({{armour, VARVE_USE_ANY_OF, 0}, {frozen, VARVE_USE_ANY_OF, 1}})),
+              Ids{});
 }
 
 TEST_F(CApi, OnlyTermsThatWriteCountAsChanges) {

@@ -19,7 +19,7 @@ TEST_F(CApi, ASystemReadsOneStreamAndWritesAnother) {
     spawn(4);
 
     auto run = [](const VarveSystemCall* call) {
-        EXPECT_TRUE(call->stream_count == 2 && call->rows.count == 0 && call->commands == nullptr);
+        EXPECT_TRUE(call->stream_count == 2 && call->rows->count == 0 && call->commands == nullptr);
         return each_span(call->streams[1], [&](const VarveSpan* guards) {
             return each_span(call->streams[0], [&](const VarveSpan* others) {
                 for (std::size_t i = 0; i < others->count; ++i) {
@@ -127,7 +127,7 @@ TEST_F(CApi, ASystemsRowsCanBeTheChangedOnes) {
     const Ids ids{spawn(1), spawn(2)};
     Ids seen;
     auto run = [&](const VarveSystemCall* call) {
-        seen.insert(seen.end(), call->rows.entities, call->rows.entities + call->rows.count);
+        seen.insert(seen.end(), call->rows->entities, call->rows->entities + call->rows->count);
         return VARVE_OK;
     };
     const VarveTerm term{health, VARVE_USE_CHANGED};
@@ -167,9 +167,9 @@ TEST_F(CApi, ThreadsChangeNeitherTheStateNorTheError) {
     ok(varve_snapshot_create(world, &start));
 
     auto run = [&](const VarveSystemCall* call) {
-        for (std::size_t i = 0; i < call->rows.count; ++i) {
-            const VarveEntity e = call->rows.entities[i];
-            if (++ints(&call->rows, 0)[i] == 4 && e == ids.back()) {
+        for (std::size_t i = 0; i < call->rows->count; ++i) {
+            const VarveEntity e = call->rows->entities[i];
+            if (++ints(call->rows, 0)[i] == 4 && e == ids.back()) {
                 return varve_defer_add(call->commands, e, {});
             }
             if (e % 1000 == 0) {
@@ -182,7 +182,7 @@ TEST_F(CApi, ThreadsChangeNeitherTheStateNorTheError) {
     const auto play = [&](std::uint32_t threads) {
         const VarveScheduleOptions options{.threads = threads, .name = "game"};
         VarveSchedule* game;
-        ok(varve_snapshot_restore(start, world));
+        ok(varve_restore(world, start));
         ok(varve_schedule_create(world, &options, &game));
         ok(add_system(game, {.name = "age", .rows = {&term, 1}, .commands = true, .parallel = true},
                       run));

@@ -54,6 +54,20 @@ std::span<T> array(T* items, std::size_t count, const char* name) {
     return {items, count};
 }
 
+void check_reserved(std::span<const std::uint64_t> reserved, const char* name);
+
+// A description that uses only the members that this release knows.
+template <class Desc>
+const Desc& described(const Desc* desc, const char* name) {
+    check_reserved(required(desc, name).reserved, name);
+    return *desc;
+}
+
+template <class Options>
+Options or_defaults(const Options* options, const char* name = "options") {
+    return options != nullptr ? described(options, name) : Options{};
+}
+
 // What a C constant stands for, where the constants count from zero.
 template <class T, std::size_t Count>
 const T& meaning(const T (&meanings)[Count], std::int32_t constant, const char* name) {

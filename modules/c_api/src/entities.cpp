@@ -93,7 +93,8 @@ VarveStatus varve_components(const VarveWorld* world, VarveEntity entity, VarveV
 VarveStatus varve_spawn_batch(VarveWorld* world, VarveEntity* ids, size_t count,
                               const VarveValue* values, size_t value_count) {
     return guarded(__func__, [&] {
-        world_of(world).spawn_batch(to_entities(ids, count), to_values(values, value_count).items());
+        world_of(world).spawn_batch(to_entities(ids, count),
+                                    to_values(values, value_count).items());
     });
 }
 
@@ -118,8 +119,8 @@ VarveStatus varve_set_batch(VarveWorld* world, const VarveEntity* ids, size_t co
 
 VarveStatus varve_remove_batch(VarveWorld* world, const VarveEntity* ids, size_t count,
                                VarveComponent component) {
-    return guarded(__func__,
-                   [&] { world_of(world).remove_batch(to_entities(ids, count), to_id(component)); });
+    return guarded(
+        __func__, [&] { world_of(world).remove_batch(to_entities(ids, count), to_id(component)); });
 }
 
 VarveStatus varve_destroy_batch(VarveWorld* world, const VarveEntity* ids, size_t count) {

@@ -71,9 +71,15 @@ constexpr StatusKind status_kinds[] = {
     {VARVE_NAMED(VARVE_ERROR_INCOMPATIBLE), Errc::incompatible},
     {VARVE_NAMED(VARVE_ERROR_IO), Errc::io},
     {VARVE_NAMED(VARVE_ERROR_CORRUPT), Errc::corrupt},
+    {VARVE_NAMED(VARVE_ERROR_TRUNCATED), Errc::truncated},
+    {VARVE_NAMED(VARVE_ERROR_NEWER_FORMAT), Errc::newer_format},
+    {VARVE_NAMED(VARVE_ERROR_WRONG_BASE), Errc::wrong_base},
+    {VARVE_NAMED(VARVE_ERROR_INVALID_TYPE), Errc::invalid_type},
+    {VARVE_NAMED(VARVE_ERROR_STILL_TARGETED), Errc::still_targeted},
 };
 #undef VARVE_NAMED
 
+// The codes that have no status come from features that C does not reach.
 VarveStatus status_of(Errc code) noexcept {
     const auto* const kind = std::ranges::find(status_kinds, code, &StatusKind::code);
     return kind != std::end(status_kinds) ? kind->status : VARVE_ERROR_OTHER;

@@ -1,10 +1,12 @@
 // What the opaque handles hold, and how they are made and destroyed.
 #pragma once
 
+#include <cstddef>
 #include <memory_resource>
 #include <new>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <varve/commands.hpp>
 #include <varve/snapshot.hpp>
@@ -38,6 +40,11 @@ struct VarveCommands {
 struct VarveSnapshot {
     std::pmr::memory_resource* memory;
     varve::Snapshot snapshot;
+};
+
+struct VarveBuffer {
+    std::pmr::memory_resource* memory;
+    std::vector<std::byte> bytes{};
 };
 
 namespace varve::c_api {

@@ -17,7 +17,7 @@ VarveStatus varve_snapshot_destroy(VarveSnapshot* snapshot) {
     return guarded(__func__, [&] { destroy_handle(snapshot, "snapshot"); });
 }
 
-VarveStatus varve_snapshot_restore(const VarveSnapshot* snapshot, VarveWorld* world) {
+VarveStatus varve_restore(VarveWorld* world, const VarveSnapshot* snapshot) {
     return guarded(__func__, [&] { varve::restore(world_of(world), snapshot_of(snapshot)); });
 }
 

@@ -4,8 +4,8 @@
 using namespace varve::c_api;
 
 VarveStatus varve_attach(VarveWorld* world, VarveEntity child, VarveEntity parent) {
-    return guarded(__func__,
-                   [&] { world_of(world).hierarchy().attach(to_entity(child), to_entity(parent)); });
+    return guarded(
+        __func__, [&] { world_of(world).hierarchy().attach(to_entity(child), to_entity(parent)); });
 }
 
 VarveStatus varve_detach(VarveWorld* world, VarveEntity child) {

@@ -22,7 +22,8 @@ void* allocate_from(const VarveAllocator& allocator, std::size_t size, std::size
     }
     if (reinterpret_cast<std::uintptr_t>(block) % alignment != 0) {
         allocator.deallocate(block, size_to_ask(size), alignment, allocator.user);
-        fail_argument("allocator.allocate", "ignored the alignment of " + std::to_string(alignment) +
+        fail_argument("allocator.allocate", "ignored the alignment of " +
+                                                std::to_string(alignment) +
                                                 " that it was given, as malloc would.");
     }
     return block;

@@ -26,7 +26,7 @@ using namespace varve::c_api;
 VarveStatus varve_query_create(VarveWorld* world, const VarveQueryDesc* desc, VarveQuery** query) {
     return guarded(__func__, [&] {
         VarveQuery*& made = result(query, "query");
-        varve::DynamicQuery rows = make_query(world_of(world), required(desc, "desc"));
+        varve::DynamicQuery rows = make_query(world_of(world), described(desc, "desc"));
         made = make_handle<VarveQuery>(world->memory, world, std::move(rows));
     });
 }

@@ -27,7 +27,9 @@ public:
           user_(desc.user) {
         queries_.reserve(array(desc.streams, desc.stream_count, "desc.streams").size());
         for (const VarveQueryDesc& stream : std::span(desc.streams, desc.stream_count)) {
-            queries_.push_back({nullptr, schedule.owner, make_query(schedule.owner->world, stream)});
+            check_reserved(stream.reserved, "desc.streams");
+            queries_.push_back(
+                {nullptr, schedule.owner, make_query(schedule.owner->world, stream)});
             streams_.push_back(&queries_.back());
         }
     }
@@ -39,7 +41,7 @@ public:
                                    .commands = commands != nullptr ? &lent : nullptr,
                                    .streams = streams_.data(),
                                    .stream_count = streams_.size(),
-                                   .rows = rows,
+                                   .rows = &rows,
                                    .dt = time.dt,
                                    .alpha = time.alpha,
                                    .elapsed = time.elapsed,
@@ -66,9 +68,8 @@ System add_system(VarveSchedule& handle, const VarveSystemDesc& desc) {
     const auto body = std::make_shared<const SystemBody>(handle, desc);
 
     if (desc.rows.term_count == 0 && desc.commands) {
-        return schedule.add(desc.name, [body](Time time, Commands& commands) {
-            body->call(time, &commands, {});
-        });
+        return schedule.add(
+            desc.name, [body](Time time, Commands& commands) { body->call(time, &commands, {}); });
     }
     if (desc.rows.term_count == 0) {
         return schedule.add(desc.name, [body](Time time) { body->call(time, nullptr, {}); });
@@ -157,7 +158,7 @@ VarveStatus varve_schedule_create(VarveWorld* world, const VarveScheduleOptions*
                                   VarveSchedule** schedule) {
     return guarded(__func__, [&] {
         VarveSchedule*& made = result(schedule, "schedule");
-        const VarveScheduleOptions given = options != nullptr ? *options : VarveScheduleOptions{};
+        const VarveScheduleOptions given = or_defaults(options);
         varve::Schedule systems(world_of(world), {.threads = std::max(given.threads, 1U),
                                                   .name = given.name != nullptr ? given.name : ""});
         made = make_handle<VarveSchedule>(world->memory, world, std::move(systems));
@@ -177,7 +178,8 @@ VarveStatus varve_schedule_tick(VarveSchedule* schedule, float dt) {
 
 VarveStatus varve_system_add(VarveSchedule* schedule, const VarveSystemDesc* desc) {
     return guarded(__func__, [&] {
-        const std::string_view name = text(required(desc, "desc").name, "desc.name");
+        const std::string_view name = text(described(desc, "desc").name, "desc.name");
+        check_reserved(desc->rows.reserved, "desc.rows");
         // This throws if the world is gone, before anything reaches for it.
         static_cast<void>(schedule_of(schedule).contains(name));
         const varve::System system = add_system(*schedule, *desc);

@@ -23,7 +23,7 @@ Pointer present_resource(Pointer value, const varve::World& world, VarveComponen
 VarveStatus varve_world_create(const VarveWorldOptions* options, VarveWorld** world) {
     return guarded(__func__, [&] {
         VarveWorld*& made = result(world, "world");
-        const VarveAllocator allocator = options != nullptr ? options->allocator : VarveAllocator{};
+        const VarveAllocator allocator = or_defaults(options).allocator;
         if (allocator.allocate == nullptr && allocator.deallocate == nullptr) {
             made = make_handle<VarveWorld>(std::pmr::new_delete_resource(), varve::World());
             return;

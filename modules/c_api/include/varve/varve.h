@@ -4,9 +4,12 @@
 // changed nothing, unless a callback ran, and has set its results to zero; arrays are left
 // unspecified. No exception leaves it. An array may be NULL if its count is zero.
 //
-// Zero is the default of every member of an options struct or a description. Later releases may
-// add members at the end, so start from `{0}` or use designated initialisers. Each is copied with
-// its strings and arrays, and need not outlive the call.
+// Zero is the default of every member of an options struct or a description, and NULL options are
+// the defaults. Each is copied with its strings and arrays, and need not outlive the call.
+//
+// A struct that the program fills in never changes its size. New members take the place of its
+// `reserved`, which must be zero, so start from `{0}` or use designated initialisers. VarveSpan and
+// VarveSystemCall, which Varve fills in, may grow at the end.
 #ifndef VARVE_VARVE_H
 #define VARVE_VARVE_H
 
@@ -46,9 +49,14 @@ enum {
     VARVE_ERROR_UNDECLARED_ACCESS = 18,
     VARVE_ERROR_PENDING_COMMANDS = 19,
     VARVE_ERROR_LIMIT_REACHED = 20,
-    VARVE_ERROR_INCOMPATIBLE = 21, ///< The types of a snapshot or a save are not the world's.
-    VARVE_ERROR_IO = 22,
-    VARVE_ERROR_CORRUPT = 23
+    VARVE_ERROR_INCOMPATIBLE = 21, ///< The types of a snapshot or a save do not fit the world's.
+    VARVE_ERROR_IO = 22,           ///< A file could not be read or written.
+    VARVE_ERROR_CORRUPT = 23,
+    VARVE_ERROR_TRUNCATED = 24,
+    VARVE_ERROR_NEWER_FORMAT = 25,
+    VARVE_ERROR_WRONG_BASE = 26,    ///< A delta is not from the state that the world is in.
+    VARVE_ERROR_INVALID_TYPE = 27,  ///< A bad description of fields.
+    VARVE_ERROR_STILL_TARGETED = 28 ///< A relation from a save refuses to lose its target.
 };
 
 /// The message of this thread's last failure, or "". Valid until its next failure.
@@ -72,6 +80,8 @@ typedef struct VarveQuery VarveQuery;
 typedef struct VarveCommands VarveCommands;
 typedef struct VarveSchedule VarveSchedule;
 typedef struct VarveSnapshot VarveSnapshot;
+typedef struct VarveEntityMap VarveEntityMap;
+typedef struct VarveBuffer VarveBuffer;
 
 /// Both functions or neither. The calls for one world never overlap, but may come from any thread.
 /// They go on until its last handle is destroyed, and any world that took on one of its snapshots.
@@ -85,9 +95,9 @@ typedef struct VarveAllocator {
 typedef struct VarveWorldOptions {
     /// Supplies the world, its handles, queries, commands and snapshots.
     VarveAllocator allocator;
+    uint64_t reserved[8];
 } VarveWorldOptions;
 
-/// `options` may be NULL.
 VarveStatus varve_world_create(const VarveWorldOptions* options, VarveWorld** world);
 VarveStatus varve_world_destroy(VarveWorld* world);
 
@@ -122,10 +132,58 @@ typedef struct VarveLifecycle {
     /// Moves a value into raw memory and leaves `from` raw. NULL copies the bytes.
     void (*relocate)(void* to, void* from, void* user);
     void (*destroy)(void* value, void* user);
-    /// NULL takes all the bytes, or forbids hashing if `copy`, `relocate` or `destroy` is set.
+    /// NULL takes the fields, or without any, all the bytes. It forbids hashing if `copy`,
+    /// `relocate` or `destroy` is set.
     uint64_t (*hash)(const void* value, void* user);
     void* user;
 } VarveLifecycle;
+
+/// What a field holds. For an enum, give the integer of its size.
+typedef int32_t VarveKind;
+enum {
+    VARVE_KIND_BOOL = 1,
+    VARVE_KIND_CHAR = 2, ///< Keep text as an array of these.
+    VARVE_KIND_I8 = 3,
+    VARVE_KIND_I16 = 4,
+    VARVE_KIND_I32 = 5,
+    VARVE_KIND_I64 = 6,
+    VARVE_KIND_U8 = 7,
+    VARVE_KIND_U16 = 8,
+    VARVE_KIND_U32 = 9,
+    VARVE_KIND_U64 = 10,
+    VARVE_KIND_F32 = 11,
+    VARVE_KIND_F64 = 12,
+    VARVE_KIND_ENTITY = 13, ///< A merge points it to the copy.
+    VARVE_KIND_STRUCT = 14
+};
+
+typedef struct VarveStructDesc VarveStructDesc;
+
+typedef struct VarveField {
+    const char* name;
+    size_t offset;
+    size_t size; ///< If not zero, the kind and the length must come to so many bytes.
+    VarveKind kind;
+    size_t length;                    ///< If not zero, the field is an array of so many.
+    const VarveStructDesc* structure; ///< For VARVE_KIND_STRUCT, and no other.
+    /// A save that has the field under one of these names loads too.
+    const char* const* former_names;
+    size_t former_name_count;
+    uint64_t reserved[4];
+} VarveField;
+
+/// Gives a VarveField its name, offset and size: `{VARVE_FIELD(Body, x), .kind = VARVE_KIND_F32}`.
+#define VARVE_FIELD(type, member) \
+    .name = #member, .offset = offsetof(type, member), .size = sizeof(((type*)0)->member)
+
+/// A struct within a component.
+struct VarveStructDesc {
+    const char* name;
+    size_t size;
+    const VarveField* fields;
+    size_t field_count;
+    uint64_t reserved[4];
+};
 
 typedef struct VarveComponentDesc {
     const char* name; ///< Unique in the world.
@@ -135,6 +193,11 @@ typedef struct VarveComponentDesc {
     VarveStorage storage;
     bool transient; ///< Leaves it out of snapshots, hashes and saves.
     VarveLifecycle lifecycle;
+    /// What is saved and hashed. To be saved, a component needs fields unless it is a tag or
+    /// transient. One that has fields cannot have a `copy`, `relocate` or `destroy` function.
+    const VarveField* fields;
+    size_t field_count;
+    uint64_t reserved[8];
 } VarveComponentDesc;
 
 /// The same description gives the same id again.
@@ -177,7 +240,7 @@ VarveStatus varve_get(const VarveWorld* world, VarveEntity entity, VarveComponen
 VarveStatus varve_get_mut(VarveWorld* world, VarveEntity entity, VarveComponent component,
                           void** value);
 
-/// Adds or overwrites the component, and enables it.
+/// Adds or overwrites the component, and enables it. Only a tag's value may be NULL.
 VarveStatus varve_set(VarveWorld* world, VarveEntity entity, VarveComponent component,
                       const void* value);
 
@@ -272,6 +335,7 @@ typedef struct VarveQueryDesc {
     const VarveTerm* terms;
     size_t term_count;
     bool parents_first; ///< Visits the rows by their depth in the hierarchy.
+    uint64_t reserved[8];
 } VarveQueryDesc;
 
 /// A run of rows, valid during the callback.
@@ -320,8 +384,8 @@ VarveStatus varve_commands_create(VarveWorld* world, VarveCommands** commands);
 VarveStatus varve_commands_destroy(VarveCommands* commands);
 
 /// Leaves the buffer empty. `skipped` may be NULL; it counts commands aimed at dead entities, and
-/// toggles of absent components. If an initialiser fails, the commands before it have had their
-/// effect, and the rest wait for another apply.
+/// toggles of absent components. If an initialiser fails, the buffer waits for another apply or a
+/// discard. That initialiser and those before it do not run again, and their values are kept.
 VarveStatus varve_commands_apply(VarveCommands* commands, size_t* skipped);
 VarveStatus varve_commands_discard(VarveCommands* commands);
 
@@ -361,11 +425,11 @@ typedef struct VarveSystemCall {
     VarveCommands* commands;          ///< NULL unless the description asked for it.
     const VarveQuery* const* streams; ///< One for each of the description's, in order.
     size_t stream_count;
-    VarveSpan rows; ///< Empty unless the description has rows.
-    float dt;       ///< The tick's seconds, or the step of a fixed system.
-    float alpha;    ///< How far the clock is into the next fixed step, from 0 to 1.
-    double elapsed; ///< The sum of all ticks, this one included.
-    uint64_t tick;  ///< The number of ticks before this one.
+    const VarveSpan* rows; ///< Empty unless the description has rows.
+    float dt;              ///< The tick's seconds, or the step of a fixed system.
+    float alpha;           ///< How far the clock is into the next fixed step, from 0 to 1.
+    double elapsed;        ///< The sum of all ticks, this one included.
+    uint64_t tick;         ///< The number of ticks before this one.
 } VarveSystemCall;
 
 typedef VarveStatus (*VarveSystemFn)(const VarveSystemCall* call, void* user);
@@ -407,14 +471,15 @@ typedef struct VarveSystemDesc {
     bool flush;        ///< Applies the phase's commands so far as soon as it has run.
     bool parallel;     ///< Splits the rows among threads. It may write nothing else.
     bool exclusive;    ///< It runs alone, on the ticking thread, and may change anything.
+    uint64_t reserved[16];
 } VarveSystemDesc;
 
 typedef struct VarveScheduleOptions {
     uint32_t threads; ///< Counts the caller. Zero is the same as one.
     const char* name; ///< What the world knows its clock by.
+    uint64_t reserved[8];
 } VarveScheduleOptions;
 
-/// `options` may be NULL.
 VarveStatus varve_schedule_create(VarveWorld* world, const VarveScheduleOptions* options,
                                   VarveSchedule** schedule);
 VarveStatus varve_schedule_destroy(VarveSchedule* schedule);
@@ -438,7 +503,7 @@ VarveStatus varve_snapshot_destroy(VarveSnapshot* snapshot);
 
 /// Ids, order, values, links, resources and clocks all go back. The snapshot may be of any world
 /// whose types agree with this one's.
-VarveStatus varve_snapshot_restore(const VarveSnapshot* snapshot, VarveWorld* world);
+VarveStatus varve_restore(VarveWorld* world, const VarveSnapshot* snapshot);
 
 VarveStatus varve_snapshot_size(const VarveSnapshot* snapshot, size_t* size);
 VarveStatus varve_snapshot_alive(const VarveSnapshot* snapshot, VarveEntity entity, bool* alive);
@@ -447,8 +512,128 @@ VarveStatus varve_snapshot_has(const VarveSnapshot* snapshot, VarveEntity entity
 VarveStatus varve_snapshot_get(const VarveSnapshot* snapshot, VarveEntity entity,
                                VarveComponent component, const void** value);
 
-/// Equal states give equal hashes. A component's padding counts, unless it has a `hash` function.
+/// Equal states give equal hashes. A component's padding counts, unless it has fields or a `hash`
+/// function.
 VarveStatus varve_state_hash(VarveWorld* world, uint64_t* hash);
+
+// Merging
+
+typedef struct VarveMergeOptions {
+    VarveEntity parent; ///< If not zero, the roots become its last children.
+    uint64_t reserved[8];
+} VarveMergeOptions;
+
+/// Adds copies of the snapshot's entities under new ids, and the resources that the world lacks.
+/// Entity fields point to the copies, or are zero if they pointed to a dead entity.
+/// `map` may be NULL.
+VarveStatus varve_merge(VarveWorld* world, const VarveSnapshot* snapshot,
+                        const VarveMergeOptions* options, VarveEntityMap** map);
+VarveStatus varve_entity_map_destroy(VarveEntityMap* map);
+
+/// Gives zero for an id that was not alive in the source.
+VarveStatus varve_entity_map_find(const VarveEntityMap* map, VarveEntity source, VarveEntity* copy);
+
+/// Fills in the first `capacity` of the new entities, and gives how many there are.
+VarveStatus varve_entity_map_entities(const VarveEntityMap* map, VarveEntity* copies,
+                                      size_t capacity, size_t* count);
+
+// Buffers: bytes that a save or a delta replaces, and leaves empty if it fails. A buffer belongs to
+// no world, and reuses its memory.
+
+VarveStatus varve_buffer_create(VarveBuffer** buffer);
+VarveStatus varve_buffer_destroy(VarveBuffer* buffer);
+
+/// The bytes last until the buffer is next filled, or is destroyed.
+VarveStatus varve_buffer_get(const VarveBuffer* buffer, const void** data, size_t* size);
+
+// Saves and deltas. In a build without varve::io, each function gives VARVE_ERROR_UNSUPPORTED.
+// Paths are UTF-8.
+
+typedef int32_t VarveFormat;
+enum {
+    VARVE_FORMAT_DEFAULT = 0, ///< JSON for a path that ends in ".json", and otherwise binary.
+    VARVE_FORMAT_BINARY = 1,
+    VARVE_FORMAT_JSON = 2
+};
+
+typedef int32_t VarveCompression;
+enum { VARVE_COMPRESSION_NONE = 0, VARVE_COMPRESSION_FAST = 1, VARVE_COMPRESSION_SMALL = 2 };
+
+/// Gets the part of the work that is done, from 0 to 1, now and then. It must not use the world or
+/// the buffer. If it fails, the work is abandoned, and the world and any older file stay as they
+/// were.
+typedef VarveStatus (*VarveProgressFn)(double done, void* user);
+
+typedef struct VarveSaveOptions {
+    VarveFormat format;
+    VarveCompression compression; ///< JSON is never compressed.
+    VarveProgressFn progress;
+    void* user;
+    uint64_t reserved[8];
+} VarveSaveOptions;
+
+/// Writes all that a snapshot would have. A file is replaced in one step, once the new one is on
+/// the disk. The world is needed alone meanwhile; a snapshot can be saved on any thread.
+VarveStatus varve_save_file(const VarveWorld* world, const char* path,
+                            const VarveSaveOptions* options);
+VarveStatus varve_save_memory(const VarveWorld* world, VarveBuffer* buffer,
+                              const VarveSaveOptions* options);
+VarveStatus varve_snapshot_save_file(const VarveSnapshot* snapshot, const char* path,
+                                     const VarveSaveOptions* options);
+VarveStatus varve_snapshot_save_memory(const VarveSnapshot* snapshot, VarveBuffer* buffer,
+                                       const VarveSaveOptions* options);
+
+typedef struct VarveLoadOptions {
+    /// A save whose contents would take more memory than about this is refused. Zero is 8 GiB.
+    uint64_t max_bytes;
+    VarveProgressFn progress;
+    void* user;
+    uint64_t reserved[8];
+} VarveLoadOptions;
+
+/// Replaces the world's state with a saved one, in either format. Components and their fields match
+/// by name, so register them first. Any other component is kept, and is written by the next save.
+VarveStatus varve_load_file(VarveWorld* world, const char* path, const VarveLoadOptions* options);
+VarveStatus varve_load_memory(VarveWorld* world, const void* data, size_t size,
+                              const VarveLoadOptions* options);
+
+/// The state that a load would give this world, which stays as it is.
+VarveStatus varve_snapshot_load_file(const VarveWorld* world, const char* path,
+                                     const VarveLoadOptions* options, VarveSnapshot** snapshot);
+VarveStatus varve_snapshot_load_memory(const VarveWorld* world, const void* data, size_t size,
+                                       const VarveLoadOptions* options, VarveSnapshot** snapshot);
+
+/// As `varve_merge`, from a save.
+VarveStatus varve_merge_file(VarveWorld* world, const char* path, const VarveMergeOptions* where,
+                             const VarveLoadOptions* options, VarveEntityMap** map);
+VarveStatus varve_merge_memory(VarveWorld* world, const void* data, size_t size,
+                               const VarveMergeOptions* where, const VarveLoadOptions* options,
+                               VarveEntityMap** map);
+
+typedef struct VarveDeltaOptions {
+    VarveCompression compression;
+    uint64_t reserved[8];
+} VarveDeltaOptions;
+
+/// The bytes that take a world from the one state to the other.
+VarveStatus varve_make_delta(const VarveSnapshot* before, const VarveSnapshot* after,
+                             VarveBuffer* buffer, const VarveDeltaOptions* options);
+
+typedef int32_t VarveVerify;
+enum {
+    VARVE_VERIFY_HASHES = 0, ///< The world has the sender's state hash, before and after.
+    VARVE_VERIFY_CHANGES = 1 ///< Only that each change is possible, for types that differ.
+};
+
+typedef struct VarveApplyOptions {
+    VarveVerify verify;
+    uint64_t max_bytes; ///< As for a load.
+    uint64_t reserved[8];
+} VarveApplyOptions;
+
+/// Gives VARVE_ERROR_WRONG_BASE if the world is not in the delta's first state.
+VarveStatus varve_apply_delta(VarveWorld* world, const void* data, size_t size,
+                              const VarveApplyOptions* options);
 
 #ifdef __cplusplus
 }
