@@ -136,6 +136,27 @@ TEST_F(CApiSaves, ASnapshotIsSavedAndLoadedWithoutChangingTheWorld) {
     }
 }
 
+TEST_F(CApiSaves, ALoadedSnapshotIsReadWithItsWorldsComponents) {
+    const VarveComponent marked = component({.name = "Marked", .storage = VARVE_STORAGE_SPARSE});
+    ok(varve_add(world, leader, marked));
+    const std::string save = saved();
+    ok(varve_snapshot_load_memory(world, save.data(), save.size(), nullptr,
+                                  &snapshots.emplace_back()));
+
+    const auto holds = [&](VarveEntity entity, VarveComponent type) {
+        bool answer;
+        ok(varve_snapshot_has(snapshots[0], entity, type, &answer));
+        return answer;
+    };
+    EXPECT_TRUE(holds(leader, ship) && holds(leader, marked));
+    EXPECT_FALSE(holds(wingman, marked) || holds(leader, health));
+    const void* value;
+    refused(varve_snapshot_get(snapshots[0], leader, health, &value), VARVE_ERROR_MISSING_COMPONENT,
+            "no entity of the save");
+    refused(varve_snapshot_get(snapshots[0], leader, {}, &value), VARVE_ERROR_INVALID_COMPONENT,
+            "null");
+}
+
 TEST_F(CApiSaves, FieldsMayBeAddedRemovedMovedWidenedAndRenamed) {
     struct Later {
         VarveEntity leader;
@@ -147,8 +168,13 @@ TEST_F(CApiSaves, FieldsMayBeAddedRemovedMovedWidenedAndRenamed) {
                                  {VARVE_FIELD(Later, fuel), .kind = VARVE_KIND_I32},
                                  {VARVE_FIELD(Later, pace), .kind = VARVE_KIND_F64,
                                   .former_names = former, .former_name_count = 2}};
-    const VarveComponent later =
-        teach_other({.name = "Ship", .size = sizeof(Later), .fields = fields, .field_count = 3});
+    const VarveLifecycle full{
+        .construct = [](void* to, void*) { *static_cast<Later*>(to) = {0, 9}; }};
+    const VarveComponent later = teach_other({.name = "Ship",
+                                              .size = sizeof(Later),
+                                              .lifecycle = full,
+                                              .fields = fields,
+                                              .field_count = 3});
     ok(load(other, saved()));
 
     const void* value;
@@ -183,6 +209,8 @@ TEST_F(CApiSaves, AComponentWithoutFieldsFailsASaveUnlessItIsATagOrTransient) {
     set(leader, health, 1);
     refused(varve_save_memory(world, buffer, nullptr), VARVE_ERROR_INVALID_COMPONENT, "Health");
     EXPECT_EQ(bytes(), "");
+    refused(varve_save_file(world, file.c_str(), nullptr), VARVE_ERROR_INVALID_COMPONENT,
+            "In C, see the fields");
 }
 
 TEST_F(CApiSaves, ABadFileSaysWhatIsWrongAndChangesNothing) {

@@ -86,9 +86,12 @@ VarveStatus status_of(Errc code) noexcept {
 }
 
 // The core's way out is in the terms of C++, which here would not lead a reader to the C ones.
-const char* advice_for(Errc code) noexcept {
-    return code == Errc::undeclared_access
-               ? " In C, see the streams, accesses, commands and exclusive of VarveSystemDesc."
+const char* advice_for(Errc code, std::string_view message) noexcept {
+    if (code == Errc::undeclared_access) {
+        return " In C, see the streams, accesses, commands and exclusive of VarveSystemDesc.";
+    }
+    return message.find("VARVE_REFLECT") != std::string_view::npos
+               ? " In C, see the fields and transient of VarveComponentDesc."
                : "";
 }
 
@@ -101,7 +104,7 @@ VarveStatus report_exception(const char* function) noexcept {
         return record(error.status, {function, ": ", error.what()});
     } catch (const Error& error) {
         return record(status_of(error.code()),
-                      {function, ": ", error.what(), advice_for(error.code())});
+                      {function, ": ", error.what(), advice_for(error.code(), error.what())});
     } catch (const std::bad_alloc&) {
         return record(VARVE_ERROR_OUT_OF_MEMORY, {function, ": out of memory."});
     } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <new>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct VarveCommands {
 struct VarveSnapshot {
     std::pmr::memory_resource* memory;
     varve::Snapshot snapshot;
+    // One that was loaded has component ids of its own. These are they, by those of its world.
+    std::optional<std::unordered_map<varve::ComponentId, varve::ComponentId>> own_ids{};
 };
 
 struct VarveBuffer {

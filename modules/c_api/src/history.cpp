@@ -5,6 +5,22 @@
 
 using namespace varve::c_api;
 
+namespace {
+
+// Empty if the snapshot was loaded and none of its entities has the component.
+std::optional<varve::ComponentId> id_within(const VarveSnapshot* snapshot,
+                                            VarveComponent component) {
+    const auto& own_ids = required(snapshot, "snapshot").own_ids;
+    const varve::ComponentId id = to_id(component);
+    if (!own_ids || !id) {
+        return id;
+    }
+    const auto found = own_ids->find(id);
+    return found != own_ids->end() ? std::optional(found->second) : std::nullopt;
+}
+
+} // namespace
+
 VarveStatus varve_snapshot_create(VarveWorld* world, VarveSnapshot** snapshot) {
     return guarded(__func__, [&] {
         VarveSnapshot*& made = result(snapshot, "snapshot");
@@ -39,7 +55,8 @@ VarveStatus varve_snapshot_has(const VarveSnapshot* snapshot, VarveEntity entity
                                VarveComponent component, bool* has) {
     return guarded(__func__, [&] {
         bool& answer = result(has, "has");
-        answer = snapshot_of(snapshot).has(to_entity(entity), to_id(component));
+        const std::optional<varve::ComponentId> id = id_within(snapshot, component);
+        answer = id && snapshot->snapshot.has(to_entity(entity), *id);
     });
 }
 
@@ -47,7 +64,14 @@ VarveStatus varve_snapshot_get(const VarveSnapshot* snapshot, VarveEntity entity
                                VarveComponent component, const void** value) {
     return guarded(__func__, [&] {
         const void*& answer = result(value, "value");
-        answer = snapshot_of(snapshot).get(to_entity(entity), to_id(component));
+        const std::optional<varve::ComponentId> id = id_within(snapshot, component);
+        if (!id) {
+            throw StatusError(
+                snapshot->snapshot.alive(to_entity(entity)) ? VARVE_ERROR_MISSING_COMPONENT
+                                                            : VARVE_ERROR_DEAD_ENTITY,
+                "no entity of the save has this component. Check with varve_snapshot_has.");
+        }
+        answer = snapshot->snapshot.get(to_entity(entity), *id);
     });
 }
 

@@ -2,6 +2,7 @@
 #ifdef VARVE_HAS_IO
 
 #include <varve/io.hpp>
+#include <varve/state.hpp>
 
 #include "handles.hpp"
 #include "merge.hpp"
@@ -62,6 +63,19 @@ void fill_buffer(VarveBuffer* buffer, Write write) {
     }
 }
 
+std::unordered_map<ComponentId, ComponentId> match_ids(const World& world, const Snapshot& loaded) {
+    std::unordered_map<ComponentId, ComponentId> own_ids;
+    const StateReader state(loaded);
+    for (const StoredTable& table : state.tables()) {
+        for (const ComponentId own : table.components) {
+            if (const ComponentId id = world.find_component(state.info(own).name)) {
+                own_ids.try_emplace(id, own);
+            }
+        }
+    }
+    return own_ids;
+}
+
 // A source is a path or bytes.
 
 template <class Source>
@@ -69,7 +83,8 @@ VarveSnapshot* snapshot_from(const VarveWorld* world, const Source& source,
                              const VarveLoadOptions* options) {
     const InUse in_use(world, nullptr);
     Snapshot loaded = load_snapshot(world_of(world), source, to_options(options)).value();
-    return make_handle<VarveSnapshot>(world->memory, std::move(loaded));
+    auto own_ids = match_ids(world->world, loaded);
+    return make_handle<VarveSnapshot>(world->memory, std::move(loaded), std::move(own_ids));
 }
 
 template <class Source>

@@ -593,11 +593,13 @@ typedef struct VarveLoadOptions {
 
 /// Replaces the world's state with a saved one, in either format. Components and their fields match
 /// by name, so register them first. Any other component is kept, and is written by the next save.
+/// The members of a value that the save lacks are zero; `construct` is not called.
 VarveStatus varve_load_file(VarveWorld* world, const char* path, const VarveLoadOptions* options);
 VarveStatus varve_load_memory(VarveWorld* world, const void* data, size_t size,
                               const VarveLoadOptions* options);
 
-/// The state that a load would give this world, which stays as it is.
+/// The state that a load would give this world, which stays as it is. Read it with the components
+/// that the world has now.
 VarveStatus varve_snapshot_load_file(const VarveWorld* world, const char* path,
                                      const VarveLoadOptions* options, VarveSnapshot** snapshot);
 VarveStatus varve_snapshot_load_memory(const VarveWorld* world, const void* data, size_t size,
