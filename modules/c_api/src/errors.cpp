@@ -71,18 +71,27 @@ constexpr StatusKind status_kinds[] = {
     {VARVE_NAMED(VARVE_ERROR_INCOMPATIBLE), Errc::incompatible},
     {VARVE_NAMED(VARVE_ERROR_IO), Errc::io},
     {VARVE_NAMED(VARVE_ERROR_CORRUPT), Errc::corrupt},
+    {VARVE_NAMED(VARVE_ERROR_TRUNCATED), Errc::truncated},
+    {VARVE_NAMED(VARVE_ERROR_NEWER_FORMAT), Errc::newer_format},
+    {VARVE_NAMED(VARVE_ERROR_WRONG_BASE), Errc::wrong_base},
+    {VARVE_NAMED(VARVE_ERROR_INVALID_TYPE), Errc::invalid_type},
+    {VARVE_NAMED(VARVE_ERROR_STILL_TARGETED), Errc::still_targeted},
 };
 #undef VARVE_NAMED
 
+// The codes that have no status come from features that C does not reach.
 VarveStatus status_of(Errc code) noexcept {
     const auto* const kind = std::ranges::find(status_kinds, code, &StatusKind::code);
     return kind != std::end(status_kinds) ? kind->status : VARVE_ERROR_OTHER;
 }
 
 // The core's way out is in the terms of C++, which here would not lead a reader to the C ones.
-const char* advice_for(Errc code) noexcept {
-    return code == Errc::undeclared_access
-               ? " In C, see the streams, accesses, commands and exclusive of VarveSystemDesc."
+const char* advice_for(Errc code, std::string_view message) noexcept {
+    if (code == Errc::undeclared_access) {
+        return " In C, see the streams, accesses, commands and exclusive of VarveSystemDesc.";
+    }
+    return message.find("VARVE_REFLECT") != std::string_view::npos
+               ? " In C, see the fields and transient of VarveComponentDesc."
                : "";
 }
 
@@ -95,7 +104,7 @@ VarveStatus report_exception(const char* function) noexcept {
         return record(error.status, {function, ": ", error.what()});
     } catch (const Error& error) {
         return record(status_of(error.code()),
-                      {function, ": ", error.what(), advice_for(error.code())});
+                      {function, ": ", error.what(), advice_for(error.code(), error.what())});
     } catch (const std::bad_alloc&) {
         return record(VARVE_ERROR_OUT_OF_MEMORY, {function, ": out of memory."});
     } catch (const std::exception& error) {

@@ -1,10 +1,13 @@
 // What the opaque handles hold, and how they are made and destroyed.
 #pragma once
 
+#include <cstddef>
 #include <memory_resource>
 #include <new>
 #include <optional>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <varve/commands.hpp>
 #include <varve/snapshot.hpp>
@@ -38,6 +41,13 @@ struct VarveCommands {
 struct VarveSnapshot {
     std::pmr::memory_resource* memory;
     varve::Snapshot snapshot;
+    // One that was loaded has component ids of its own. These are they, by those of its world.
+    std::optional<std::unordered_map<varve::ComponentId, varve::ComponentId>> own_ids{};
+};
+
+struct VarveBuffer {
+    std::pmr::memory_resource* memory;
+    std::vector<std::byte> bytes{};
 };
 
 namespace varve::c_api {
