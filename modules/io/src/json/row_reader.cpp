@@ -52,7 +52,7 @@ public:
         }
         is_setting_ = true;
         for (auto& [entry, rows] : sparse_) {
-            std::ranges::stable_sort(rows, {}, &SparseRow::rank);
+            std::ranges::sort(rows, {}, &SparseRow::rank);
             parts_.assign(1, {entry, {}});
             start_batch();
             for (const SparseRow& row : rows) {
@@ -88,7 +88,7 @@ private:
             }
         }
         if (!std::ranges::is_sorted(parts_, {}, &Part::entry)) {
-            std::ranges::stable_sort(parts_, {}, &Part::entry);
+            std::ranges::sort(parts_, {}, &Part::entry);
         }
         if (const auto twice = std::ranges::adjacent_find(parts_, {}, &Part::entry);
             twice != parts_.end()) {

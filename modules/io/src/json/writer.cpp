@@ -15,7 +15,7 @@ namespace {
 std::size_t count_steps(const Contents& contents) {
     std::size_t steps = contents.reader.size();
     for (const Contents::Relation& relation : contents.relations) {
-        steps += contents.reader.relations().size(relation.id);
+        steps += contents.reader.relations().count(relation.id);
     }
     return steps;
 }
