@@ -47,7 +47,7 @@ private:
 
 template <class Work>
 double best_us(Work work) {
-    return best_ns(3, work) / 1e3;
+    return best_ns(2, work) / 1e3;
 }
 
 Result save_to_memory() {
@@ -131,7 +131,7 @@ int main(int argc, char** argv) {
     Suite suite(argc, argv);
     suite.run("memcpy", "file_payload", "us", copy_payload);
     suite.run("varve", "file_save", "us", save_to_memory);
-    suite.run("varve", "file_load", "us", load_from_memory);
+    suite.run("varve", "file_load_new", "us", load_from_memory);
     suite.run("varve", "file_load_over", "us", load_over_entities);
     suite.run("varve", "file_memory", "x", streaming_memory);
     suite.run("varve", "file_save_zstd", "us", other_form<binary, fast, false>);

@@ -47,6 +47,10 @@ void restore(World& world, const Snapshot& snapshot);
 /// The hash that the world had. It reads the pages that no snapshot hashed before has shared.
 [[nodiscard]] std::uint64_t state_hash(const Snapshot& snapshot);
 
+/// The same, sooner if `nearby` has been hashed: of their components, it reads only the blocks that
+/// differ. It reads all links.
+[[nodiscard]] std::uint64_t state_hash(const Snapshot& snapshot, const Snapshot& nearby);
+
 struct HistoryOptions {
     /// The most ticks to keep; at least 1.
     std::size_t ticks = 60;

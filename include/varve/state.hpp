@@ -160,6 +160,8 @@ public:
     [[nodiscard]] Entity occupant(std::uint32_t slot) const noexcept;
     [[nodiscard]] bool alive(Entity entity) const noexcept;
 
+    /// All that are registered, in that order.
+    [[nodiscard]] std::vector<ComponentId> component_ids() const;
     [[nodiscard]] ComponentInfo info(ComponentId id) const;
     [[nodiscard]] ValueType type(ComponentId id) const;
 
@@ -287,6 +289,9 @@ private:
     World* world_;
     Snapshot before_;
 };
+
+/// A new world with the same component ids, options and relations, and nothing else.
+[[nodiscard]] World fork_types(const World& world);
 
 /// As `restore`, for a state from elsewhere: no entity keeps a transient component.
 void overwrite(World& world, const Snapshot& snapshot);

@@ -375,6 +375,13 @@ void overwrite(World& world, const Snapshot& snapshot) {
     detail::restore_state(detail::WorldAccess::state(world), snapshot, detail::Transients::drop);
 }
 
+World fork_types(const World& world) {
+    World made;
+    detail::copy_types(detail::state_to_read(detail::WorldAccess::state(world), "copy its types"),
+                       detail::WorldAccess::state(made));
+    return made;
+}
+
 World fork(const Snapshot& snapshot, const WorldOptions& options) {
     World world(options);
     restore(world, snapshot);

@@ -128,41 +128,76 @@ std::uint64_t rehash_resources(Tracker& tracker) {
     return sum;
 }
 
-// The sum of `hash_of(block)`, which a strip works out only once.
+// A strip with the number of its rows. It may be null.
+struct StripRows {
+    const Strip* strip = nullptr;
+    std::uint32_t count = 0;
+};
+
+// The sum of `hash_of(rows, block)`, which a strip works out only once. If `nearby` holds the same
+// rows at another time, and its sum is known, only the blocks that differ are read.
 template <class HashOf>
-std::uint64_t hash_strip(const Strip& strip, std::uint32_t rows, HashOf hash_of) {
-    std::uint64_t sum = strip.known_hash.load(std::memory_order_relaxed);
-    if (sum == 0) {
-        for (std::uint32_t block = 0; block < blocks_for(rows); ++block) {
-            sum += hash_of(block);
+std::uint64_t hash_strip(StripRows rows, StripRows nearby, HashOf hash_of) {
+    if (const std::uint64_t known = rows.strip->known_hash.load(std::memory_order_relaxed)) {
+        return known;
+    }
+    const auto sum_of = [&hash_of](StripRows some, Word blocks) {
+        std::uint64_t sum = 0;
+        for_each_bit(blocks & low_bits(blocks_for(some.count)),
+                     [&](std::uint32_t block) { sum += hash_of(some, block); });
+        return sum;
+    };
+    const std::uint64_t nearby_sum =
+        nearby.strip != nullptr ? nearby.strip->known_hash.load(std::memory_order_relaxed) : 0;
+    const Word differing =
+        nearby_sum != 0 && nearby.count == rows.count ? Strip::differences(rows.strip, nearby.strip) : all_bits;
+    const std::uint64_t sum = 2 * count_bits(differing) < blocks_for(rows.count)
+                                  ? nearby_sum - sum_of(nearby, differing) + sum_of(rows, differing)
+                                  : sum_of(rows, all_bits);
+    rows.strip->known_hash.store(sum, std::memory_order_relaxed);
+    return sum;
+}
+
+StripRows rows_of(const Image& image, std::uint32_t id, std::size_t strip) noexcept {
+    const PageImage* const page = image.pages[id].get();
+    return page != nullptr ? StripRows{page->strips[strip].get(), page->rows} : StripRows{};
+}
+
+// `nearby` has the same layout.
+std::uint64_t hash_strips(const Image& image, const Image& nearby, const Layout::TableShape& table,
+                          std::size_t strip, const TypeInfo& type) {
+    const ValueHasher hasher(type, std::pmr::new_delete_resource());
+    std::uint64_t sum = 0;
+    for (const std::uint32_t id : table.pages) {
+        const auto hash_of = [&](StripRows rows, std::uint32_t block) {
+            Word disabled = rows.strip->disabled(block);
+            const Cells cells{&type,     const_cast<std::byte*>(rows.strip->block(block)),
+                              type.size, rows_in_block(rows.count, block),
+                              false,     &disabled};
+            return hasher.hash_block(cells, 0,
+                                     image.layout->pages[id].first_row + block * block_rows);
+        };
+        if (const StripRows rows = rows_of(image, id, strip); rows.strip != nullptr) {
+            sum += hash_strip(rows, rows_of(nearby, id, strip), hash_of);
         }
-        strip.known_hash.store(sum, std::memory_order_relaxed);
     }
     return sum;
 }
 
-std::uint64_t hash_strips(const Image& image, const Layout::TableShape& table, std::size_t strip,
-                          const TypeInfo& type) {
-    const ValueHasher hasher(type, std::pmr::new_delete_resource());
+std::uint64_t hash_index(const Image& image, const Image& nearby) {
     std::uint64_t sum = 0;
-    for (const std::uint32_t id : table.pages) {
-        const PageImage* const page = image.pages[id].get();
-        if (page == nullptr) {
-            continue;
-        }
-        sum += hash_strip(*page->strips[strip], page->rows, [&](std::uint32_t block) {
-            Word disabled = page->strips[strip]->disabled(block);
-            const Cells cells{&type,     const_cast<std::byte*>(page->strips[strip]->block(block)),
-                              type.size, rows_in_block(page->rows, block),
-                              false,     &disabled};
-            return hasher.hash_block(cells, 0,
-                                     image.layout->pages[id].first_row + block * block_rows);
+    for (std::uint32_t page = 0; page < image.index.size(); ++page) {
+        sum += hash_strip({image.index[page].get(), page_rows}, {find_in(nearby.index, page), page_rows},
+                          [page](StripRows rows, std::uint32_t block) {
+            return hash_records(reinterpret_cast<const Record*>(rows.strip->block(block)),
+                                page * page_rows + block * block_rows);
         });
     }
     return sum;
 }
 
-std::uint64_t hash_image(const Image& image) {
+std::uint64_t hash_image(const Image& image, const Image& other) {
+    const Image& nearby = other.layout.get() == image.layout.get() ? other : image;
     const Layout& layout = *image.layout;
     Digest digest;
     for (std::size_t position = 0; position < layout.shapes.size(); ++position) {
@@ -172,23 +207,16 @@ std::uint64_t hash_image(const Image& image) {
         }
         for (std::size_t column = 0; column < table.types.size(); ++column) {
             const TypeInfo& type = layout.types[table.types[column]].info;
-            digest.add_column(type.name, hash_strips(image, table, column + 1, type));
+            digest.add_column(type.name, hash_strips(image, nearby, table, column + 1, type));
         }
-        const std::uint64_t entities = hash_strips(image, table, 0, type_info<Entity>);
+        const std::uint64_t entities = hash_strips(image, nearby, table, 0, type_info<Entity>);
         if (position < layout.tables().size()) {
             digest.end_table(entities);
         } else {
             digest.end_set(entities);
         }
     }
-    std::uint64_t records = 0;
-    for (std::uint32_t page = 0; page < image.index.size(); ++page) {
-        const Strip& strip = *image.index[page];
-        records += hash_strip(strip, page_rows, [&](std::uint32_t block) {
-            return hash_records(reinterpret_cast<const Record*>(strip.block(block)),
-                                page * page_rows + block * block_rows);
-        });
-    }
+    const std::uint64_t records = hash_index(image, other);
     std::uint64_t resources = 0;
     for (const Image::Resource& resource : image.resources) {
         const ValueHasher hasher(*resource.type, std::pmr::new_delete_resource());
@@ -218,10 +246,14 @@ std::uint64_t state_hash(const World& world) {
 }
 
 std::uint64_t state_hash(const Snapshot& snapshot) {
+    return state_hash(snapshot, snapshot);
+}
+
+std::uint64_t state_hash(const Snapshot& snapshot, const Snapshot& nearby) {
     const detail::Image& image = detail::SnapshotAccess::image(snapshot);
     std::uint64_t hash = image.known_hash.load(std::memory_order_relaxed);
     if (hash == 0) {
-        hash = detail::hash_image(image);
+        hash = detail::hash_image(image, detail::SnapshotAccess::image(nearby));
         image.known_hash.store(hash, std::memory_order_relaxed);
     }
     return hash;

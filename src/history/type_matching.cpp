@@ -38,14 +38,14 @@ void check_relation(const Component* component, const RelationImage& relation) {
     }
 }
 
-Component& register_type(Store& store, const Layout::Type& type) {
-    const ComponentInfo info = type.describe();
-    if (type.origin == nullptr) {
+// `origin` is null for a type that was described at run time.
+Component& register_type(Store& store, const ComponentInfo& info, const TypeInfo* origin, bool named) {
+    if (origin == nullptr) {
         return store.registry.add(info);
     }
-    const ComponentOptions options{type.named ? info.name : "", info.storage, info.transient,
+    const ComponentOptions options{named ? info.name : "", info.storage, info.transient,
                                    info.on_instantiate, info.entity_fields};
-    return store.registry.add(*type.origin, &options);
+    return store.registry.add(*origin, &options);
 }
 
 } // namespace
@@ -62,7 +62,8 @@ Vector<Component*> match_types(LinkedStore& store, const Image& image) {
     }
     for (std::size_t index = 0; index < components.size(); ++index) {
         if (components[index] == nullptr) {
-            components[index] = &register_type(store, layout.types[index]);
+            const Layout::Type& type = layout.types[index];
+            components[index] = &register_type(store, type.describe(), type.origin, type.named);
         }
         if (layout.types[index].toggled) {
             store.allow_disabling(*components[index]);
@@ -72,6 +73,16 @@ Vector<Component*> match_types(LinkedStore& store, const Image& image) {
         store.links.define(*components[relation.id.index()], relation.options);
     }
     return components;
+}
+
+void copy_types(const LinkedStore& from, LinkedStore& to) {
+    for (const Component* component : from.registry.all()) {
+        const TypeInfo* const origin = component->origin != &component->type ? component->origin : nullptr;
+        Component& made = register_type(to, component->describe(), origin, component->named);
+        if (component->relation != nullptr) {
+            to.links.define(made, component->relation->options);
+        }
+    }
 }
 
 } // namespace varve::detail

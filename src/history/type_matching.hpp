@@ -9,4 +9,7 @@ namespace varve::detail {
 // it lacks. Throws, having registered none, if any disagrees with the world's.
 Vector<Component*> match_types(LinkedStore& store, const Image& image);
 
+// Registers all of one store's types and relations in a new one.
+void copy_types(const LinkedStore& from, LinkedStore& to);
+
 } // namespace varve::detail

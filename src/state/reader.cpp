@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "base/fail.hpp"
 #include "schedule/schedule_state.hpp"
@@ -121,8 +122,24 @@ std::size_t StateReader::shared_rows(std::size_t table, std::size_t row, const S
                    ? source.page(at, detail::narrow(row))
                    : std::pair<const detail::PageImage*, std::size_t>();
     };
-    const auto ours = page_of(*source_, table);
-    return ours == page_of(*other.source_, other_table) ? ours.second : 0;
+    const auto [ours, left] = page_of(*source_, table);
+    const auto [theirs, their_left] = page_of(*other.source_, other_table);
+    if (ours == nullptr || theirs == nullptr || ours->strips.size() != theirs->strips.size() ||
+        ours->rows - left != theirs->rows - their_left) {
+        return 0;
+    }
+    const std::size_t at = ours->rows - left;
+    detail::Word differing = 0;
+    for (std::size_t strip = 0; ours != theirs && strip != ours->strips.size(); ++strip) {
+        differing |= detail::Strip::differences(ours->strips[strip].get(), theirs->strips[strip].get());
+    }
+    const std::size_t block = at / detail::block_rows;
+    const auto same = static_cast<std::size_t>(std::countr_zero(differing >> block));
+    return same == 0 ? 0 : std::min({left, their_left, (block + same) * detail::block_rows - at});
+}
+
+std::vector<ComponentId> StateReader::component_ids() const {
+    return source_->component_ids();
 }
 
 HierarchyView StateReader::hierarchy() const noexcept {

@@ -36,6 +36,14 @@ public:
         return slot < high_water ? state_.entities[slot] : Record{};
     }
 
+    [[nodiscard]] std::vector<ComponentId> component_ids() const override {
+        std::vector<ComponentId> ids;
+        for (const Component* component : state_.registry.all()) {
+            ids.push_back(component->public_id);
+        }
+        return ids;
+    }
+
     [[nodiscard]] Type type(ComponentId id) const override {
         const Component& component = state_.registry.at(id);
         return {world_.info(id), component.origin, component.named};
@@ -110,6 +118,14 @@ public:
 
     [[nodiscard]] Record record(std::uint32_t slot) const noexcept override {
         return Image::record(image_.index, slot);
+    }
+
+    [[nodiscard]] std::vector<ComponentId> component_ids() const override {
+        std::vector<ComponentId> ids;
+        for (const Layout::Type& type : layout_.types) {
+            ids.push_back(type.id);
+        }
+        return ids;
     }
 
     [[nodiscard]] Type type(ComponentId id) const override {

@@ -40,6 +40,7 @@ public:
     virtual ~StateSource() = default;
 
     [[nodiscard]] virtual Record record(std::uint32_t slot) const noexcept = 0;
+    [[nodiscard]] virtual std::vector<ComponentId> component_ids() const = 0;
     [[nodiscard]] virtual Type type(ComponentId id) const = 0;
 
     // Null if there is none.

@@ -16,34 +16,58 @@ namespace varve {
 namespace detail {
 namespace {
 
-void check_free(const WorldState& world, Entity entity) {
-    if (entity.index() >= world.index.high_water() || world.entities[entity.index()].location)
-        [[unlikely]] {
-        fail(Errc::invalid_batch, "cannot use the id ", to_string(entity), ": its slot ",
-             entity.index() < world.index.high_water() ? "has another entity." : "does not exist.");
+VARVE_INLINE bool is_free_slot(const WorldState& world, std::size_t slots, Entity entity) noexcept {
+    return entity.index() < slots && !world.entities[entity.index()].location;
+}
+
+[[noreturn]] void fail_to_use(const WorldState& world, Entity entity) {
+    const std::size_t slots = world.index.high_water();
+    fail(Errc::invalid_batch, "cannot use the id ", to_string(entity), ": ",
+         entity.index() >= slots             ? "its slot does not exist."
+         : is_free_slot(world, slots, entity) ? "generations start at 1."
+                                             : "its slot has another entity.");
+}
+
+// How many of the first ids are in rising runs of free slots.
+std::size_t count_free_runs(const WorldState& world, std::span<const Entity> ids) noexcept {
+    std::size_t done = 0;
+    for (; starts_with_run(ids.subspan(done)); done += block_rows) {
+        const std::uint32_t first = ids[done].index();
+        if (std::size_t{first} + block_rows > world.index.high_water() ||
+            (done != 0 && first <= ids[done - 1].index())) {
+            break;
+        }
+        const Record* const records = &world.entities[first];
+        std::uint32_t taken = 0;
+        for (std::uint32_t at = 0; at < block_rows; ++at) {
+            taken |= records[at].location.bits;
+        }
+        if (taken != 0) {
+            break;
+        }
     }
+    return done;
 }
 
 // A slot is marked as taken for a moment, to find the ids that share one.
 void check_newcomers(WorldState& world, std::span<const Entity> ids) {
+    if (count_free_runs(world, ids) == ids.size()) {
+        return;
+    }
+    const std::size_t slots = world.index.high_water();
     std::size_t marked = 0;
     const OnExit unmark([&] {
         for (const Entity entity : ids.first(marked)) {
             world.entities[entity.index()].location = {};
         }
     });
-    const bool may_repeat =
-        std::ranges::adjacent_find(ids, std::ranges::greater_equal(), &Entity::index) != ids.end();
-    for (const Entity entity : ids) {
-        check_free(world, entity);
-        if (entity.generation() == 0) [[unlikely]] {
-            fail(Errc::invalid_batch, "cannot use the id ", to_string(entity),
-                 ": generations start at 1.");
+    for (; marked != ids.size(); ++marked) {
+        prefetch_ahead(world.entities, ids, marked);
+        const Entity entity = ids[marked];
+        if (!is_free_slot(world, slots, entity) || entity.generation() == 0) [[unlikely]] {
+            fail_to_use(world, entity);
         }
-        if (may_repeat) {
-            world.entities[entity.index()].location = {1};
-            ++marked;
-        }
+        world.entities[entity.index()].location = {1};
     }
 }
 
@@ -176,7 +200,9 @@ void StateWriter::forget_dead() {
 
 void StateWriter::bury(Entity entity) {
     const Step step(*this);
-    detail::check_free(step.world, entity);
+    if (!detail::is_free_slot(step.world, step.world.index.high_water(), entity)) {
+        detail::fail_to_use(step.world, entity);
+    }
     step.world.index.records.place(entity, {});
 }
 

@@ -69,4 +69,14 @@ void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint
     segment.marks->stamps[changed_event]->raise(row / block_rows, bit(row), tick);
 }
 
+ComponentInfo Component::describe() const {
+    ComponentInfo info{type.name, type.size, type.alignment, storage, type.lifecycle, transient, on_instantiate};
+    for (const std::uint32_t offset : entity_fields) {
+        info.entity_fields.push_back(EntityField::at(offset));
+    }
+    info.schema = schema.get();
+    info.adopted = type.adopted;
+    return info;
+}
+
 } // namespace varve::detail

@@ -42,6 +42,8 @@ struct Component : ComponentAccess {
         origin = description.module != nullptr ? &description : &type;
     }
 
+    [[nodiscard]] ComponentInfo describe() const;
+
     [[nodiscard]] bool is_tag() const noexcept { return type.size == 0; }
 
     [[nodiscard]] bool needs_stamps(Event event) const noexcept {

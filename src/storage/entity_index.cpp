@@ -20,6 +20,16 @@ void issue_block(Record* block, std::uint32_t first_slot, Location first, Entity
     }
 }
 
+void revive_block(Record* block, const Entity* ids, Location first) noexcept {
+    std::uint32_t generations[block_rows];
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        generations[at] = ids[at].generation();
+    }
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        block[at] = {generations[at], {first.bits + at}};
+    }
+}
+
 } // namespace
 
 EntityIndex::~EntityIndex() {
@@ -155,10 +165,19 @@ void EntityIndex::hold(std::span<Entity> ids) noexcept {
 }
 
 void EntityIndex::revive(std::span<const Entity> held, Location first) noexcept {
-    for (const Entity entity : held) {
-        records.place(entity, {first.bits++});
-    }
     live_ += held.size();
+    while (!held.empty()) {
+        const std::uint32_t count = narrow(std::min<std::size_t>(held.size(), block_rows));
+        if (starts_with_run(held)) {
+            revive_block(records.edit(held[0].index(), block_rows), held.data(), first);
+        } else {
+            for (std::uint32_t at = 0; at < count; ++at) {
+                records.place(held[at], {first.bits + at});
+            }
+        }
+        first.bits += count;
+        held = held.subspan(count);
+    }
 }
 
 void EntityIndex::abandon(HeldIds* ids) noexcept {

@@ -86,6 +86,20 @@ VARVE_INLINE void prefetch_ahead(const RecordView& records, std::span<const Enti
     }
 }
 
+// Whether the first 64 ids are of neighbouring slots in one page, and none has generation zero.
+// Loops over such a run have a fixed count, which lets a compiler vectorise them at -O2.
+inline bool starts_with_run(std::span<const Entity> ids) noexcept {
+    if (ids.size() < block_rows || ids[block_rows - 1].index() - ids[0].index() != block_rows - 1 ||
+        ids[0].index() % page_rows > page_rows - block_rows) {
+        return false;
+    }
+    std::uint32_t wrong = 0;
+    for (std::uint32_t at = 0; at < block_rows; ++at) {
+        wrong |= (ids[at].index() ^ (ids[0].index() + at)) | (ids[at].generation() == 0 ? 1U : 0U);
+    }
+    return wrong == 0;
+}
+
 // The blocks that `count` rows or slots from `first` on fall in. `count` is not zero.
 VARVE_INLINE Word blocks_of(std::uint32_t first, std::uint32_t count) noexcept {
     const std::uint32_t last = first + count - 1;

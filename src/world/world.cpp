@@ -137,18 +137,7 @@ ComponentId World::find_component(std::string_view name) const {
 }
 
 ComponentInfo World::info(ComponentId id) const {
-    const detail::Component& component =
-        state_to_read(*state_, "use a component id").registry.at(id);
-    const detail::TypeInfo& type = component.type;
-    ComponentInfo info{
-        type.name,      type.size,           type.alignment,          component.storage,
-        type.lifecycle, component.transient, component.on_instantiate};
-    for (const std::uint32_t offset : component.entity_fields) {
-        info.entity_fields.push_back(EntityField::at(offset));
-    }
-    info.schema = component.schema.get();
-    info.adopted = type.adopted;
-    return info;
+    return state_to_read(*state_, "use a component id").registry.at(id).describe();
 }
 
 void World::shrink() {

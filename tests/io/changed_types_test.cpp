@@ -129,6 +129,20 @@ TEST(ChangedTypes, TakeTheStorageThatTheWorldHasChosen) {
     });
 }
 
+TEST(ChangedTypes, OfRunTimeGoByTheirFormerNamesToo) {
+    ValueArray old(Type::structure("mod.Mana", {{"left", Type::of<int>()}}));
+    old[0]["left"].set(7);
+    World before;
+    const Entity entity = spawn_value(before, old);
+
+    const Type type = Type::structure("mod.Energy", {{"left", Type::of<double>()}}, {.former_names = {"mod.Mana"}});
+    World world;
+    world.component<Spot>();
+    const ComponentId id = world.component(type.component());
+    const Snapshot state = load_snapshot(world, saved(before)).value();
+    EXPECT_EQ(ValueView(type, state.get(entity, id))["left"].as<int>(), 7);
+}
+
 TEST(ChangedTypes, MustStillBeDeclared) {
     World before;
     before.spawn(Fever{1});

@@ -1,6 +1,7 @@
 // Which of the program's types a file's entries go to.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -22,20 +23,35 @@ struct Binding {
     Type type; // In memory.
     Role role = Role::component;
     std::optional<ValueType> native{};
-    std::string name{};   // The component's. Empty leaves it the one that its type has.
-    ComponentInfo info{}; // How to register it, but for the name.
-    ComponentId in_model{};
-    ComponentId id{}; // Null until it is needed.
+    std::string name{};   // The one to register it under, unless that is its C++ type's own.
+    ComponentInfo info{}; // Its other options.
+    ComponentId id{};     // Null until it is registered, and if it is transient.
     bool is_defined = false;
     std::uint64_t index_bytes = 0; // What has been charged for finding it by entity.
 
     [[nodiscard]] bool is_converted() const noexcept { return type.portable() != saved.type; }
 };
 
-// Refuses an entry that the program cannot take, and two that would go to one type.
-std::vector<Binding> bind_entries(const World& model, std::vector<Entry> entries);
+// It registers nothing.
+class Binder {
+public:
+    // `components` are all that the world has. Both must outlive it.
+    Binder(const World& world, const std::vector<ComponentId>& components) noexcept
+        : world_(world), components_(components) {}
 
-// Empty if the program has no type of this name, which is then one to adopt.
-std::optional<Binding> find_binding(const World& model, const Entry& saved);
+    // Refuses an entry that the program cannot take, and two that would go to one type.
+    [[nodiscard]] std::vector<Binding> bind(std::vector<Entry> entries) const;
+
+    [[nodiscard]] std::optional<Entry> known_entry(std::string_view name) const;
+
+private:
+    // Empty if the program has no type of this name, which is then one to adopt.
+    [[nodiscard]] std::optional<Binding> find(const Entry& saved) const;
+    [[nodiscard]] ComponentId find_by_former_name(const std::string& name) const;
+
+    const World& world_;
+    const std::vector<ComponentId>& components_;
+    mutable std::optional<std::map<std::string, ComponentId>> by_former_name_;
+};
 
 } // namespace varve::detail::io

@@ -37,8 +37,8 @@ void finish_load(Loader& loader, const LoadOptions& options) {
 }
 
 Snapshot stage(const World& model, Input& input, const LoadOptions& options) {
-    World staging;
-    Loader loader(staging, model, options.max_bytes);
+    World staging = fork_types(model);
+    Loader loader(staging, options.max_bytes);
     if (is_binary(input)) {
         read_binary(input, loader, options.progress);
     } else {
@@ -68,7 +68,7 @@ Result<void> load_world(World& world, const From& from, const LoadOptions& optio
             staged = stage(world, input, options);
             return {};
         }
-        Loader& loader = in_place.emplace(world, world, options.max_bytes);
+        Loader& loader = in_place.emplace(world, options.max_bytes);
         loader.write([](StateWriter& writer) { writer.forget_dead(); });
         read_binary(input, loader, options.progress);
         loader.drop_old_resources();
@@ -144,7 +144,7 @@ Result<void> apply_delta(World& world, std::span<const std::byte> delta,
     std::optional<detail::io::Loader> loader;
     Result<void> read = detail::io::attempt("cannot apply the delta", [&]() -> Result<void> {
         detail::io::Input input(delta);
-        detail::io::read_delta(input, loader.emplace(world, world, options.max_bytes),
+        detail::io::read_delta(input, loader.emplace(world, options.max_bytes),
                                options.verify);
         return {};
     });

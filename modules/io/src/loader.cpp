@@ -25,7 +25,7 @@ Result<void> convert_saved(ValueView from, ValueRef to) {
 
 } // namespace
 
-Loader::Old::Old(const StateReader& state) : slots(state.slots()), relations(state.relation_ids()) {
+Loader::Old::Old(const StateReader& state) : slots(state.slots()), components(state.component_ids()), relations(state.relation_ids()) {
     for (const StoredTable& table : state.tables()) {
         if (!table.sparse) {
             tables.push_back(table.components);
@@ -36,27 +36,16 @@ Loader::Old::Old(const StateReader& state) : slots(state.slots()), relations(sta
     }
 }
 
-Loader::Loader(World& world, const World& model, std::uint64_t max_bytes)
-    : budget(max_bytes), world_(world), model_(model), old_(StateReader(model)), writer_(world) {}
+Loader::Loader(World& world, std::uint64_t max_bytes)
+    : budget(max_bytes), world_(world), old_(StateReader(world)), writer_(world), binder_(world, old_.components) {}
 
 std::optional<Entry> Loader::known_entry(std::string_view name) const {
-    // No type is alike with this one, so an adopted component is looked up by itself.
-    if (const ComponentId id = checked([&] { return model_.find_component(name); });
-        id && model_.info(id).adopted) {
-        return entry_of(value_type(model_, id), model_.info(id), true);
-    }
-    const Entry wanted{std::string(name), Type::structure("varve.Unknown", {})};
-    const std::optional<Binding> found = checked([&] { return find_binding(model_, wanted); });
-    if (!found || found->role == Binding::Role::transient) {
-        return std::nullopt;
-    }
-    return Entry{wanted.name, found->type.portable(), found->info.storage,
-                 found->info.on_instantiate};
+    return checked([&] { return binder_.known_entry(name); });
 }
 
 void Loader::bind(std::vector<Entry> entries) {
     budget.charge(entries.size(), bytes_per_component);
-    bindings_ = checked([&] { return bind_entries(model_, std::move(entries)); });
+    bindings_ = checked([&] { return binder_.bind(std::move(entries)); });
     for (const Binding& binding : bindings_) {
         if (binding.info.adopted) {
             report.unknown.push_back(binding.saved.name);
@@ -96,7 +85,7 @@ ComponentId Loader::id_of(std::size_t entry) {
     binding.id = checked([&] {
         return binding.native
                    ? writer_.component(*binding.native, {info.name, info.storage, false,
-                                                         info.on_instantiate, info.entity_fields})
+                                                         info.on_instantiate})
                    : writer_.component(info);
     });
     return binding.id;
@@ -105,14 +94,9 @@ ComponentId Loader::id_of(std::size_t entry) {
 ComponentId Loader::relation_of(std::size_t entry) {
     const ComponentId id = id_of(entry);
     Binding& binding = bindings_[entry];
-    if (id && !std::exchange(binding.is_defined, true)) {
-        const std::optional<RelationOptions> options =
-            std::ranges::binary_search(old_.relations, binding.in_model)
-                ? model_.relations().options(binding.in_model)
-                : binding.saved.relation;
-        if (options) {
-            checked([&] { writer_.define(id, *options); });
-        }
+    if (id && !std::exchange(binding.is_defined, true) && binding.saved.relation &&
+        !std::ranges::binary_search(old_.relations, id)) {
+        checked([&] { writer_.define(id, *binding.saved.relation); });
     }
     return id;
 }
@@ -250,7 +234,7 @@ void Loader::keep_table_order() {
 // A C++ type needs no component to be a resource, unless that gives it another name.
 ValueType Loader::resource_type(std::size_t entry) {
     const Binding& binding = bindings_[entry];
-    return binding.native && (binding.name.empty() || binding.name == binding.native->name())
+    return binding.native && binding.name.empty()
                ? *binding.native
                : value_type(world_, id_of(entry));
 }

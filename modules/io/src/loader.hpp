@@ -26,8 +26,7 @@ public:
         const void* values = nullptr;
     };
 
-    // Types are those that `model` has, which may be the world itself.
-    Loader(World& world, const World& model, std::uint64_t max_bytes);
+    Loader(World& world, std::uint64_t max_bytes);
 
     // The entry that a save would have for the program's type of this name, if it has one.
     [[nodiscard]] std::optional<Entry> known_entry(std::string_view name) const;
@@ -73,7 +72,7 @@ public:
     // Replaces the state of the schedules with that among the resources that were set.
     void put_schedules();
 
-    // How many slots the model had used.
+    // How many slots the world had used.
     [[nodiscard]] std::size_t old_slots() const noexcept { return old_.slots; }
 
     // Observers run in it, and their exceptions pass through.
@@ -83,11 +82,12 @@ public:
     LoadReport report;
 
 private:
-    // What the model had before the writer began.
+    // What the world had before the writer began.
     struct Old {
         explicit Old(const StateReader& state);
 
         std::size_t slots;
+        std::vector<ComponentId> components;
         std::vector<ComponentId> relations;
         std::vector<std::vector<ComponentId>> tables;
         std::vector<ValueType> resources;
@@ -104,9 +104,9 @@ private:
                       std::optional<ValueArray>& converted);
 
     World& world_;
-    const World& model_;
     Old old_;
     StateWriter writer_;
+    Binder binder_;
     std::vector<Binding> bindings_;
     ScheduleParts schedules_;
     std::uint64_t slots_ = 0;

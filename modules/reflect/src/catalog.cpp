@@ -53,7 +53,7 @@ std::string identity_of(const TypeRecipe& recipe) {
         }
     };
     add(recipe.kind);
-    add_names(recipe.name, {});
+    add_names(recipe.name, recipe.former_names);
     add(recipe.version);
     add(recipe.length);
     add(recipe.size);
@@ -207,6 +207,7 @@ const Type& Type::scalar(TypeKind kind) {
 Type Type::structure(std::string_view name, std::vector<Field> fields,
                      const StructOptions& options) {
     return detail::intern({.name = std::string(name),
+                           .former_names = options.former_names,
                            .version = options.version,
                            .fields = std::move(fields),
                            .size = options.size,

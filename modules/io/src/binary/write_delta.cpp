@@ -69,9 +69,9 @@ struct ResourceChanges {
 };
 
 // A bare string can be saved as a resource or an event, but not hashed.
-std::uint64_t hash_of(const Side& side) {
+std::uint64_t hash_of(const Side& side, const Side& other) {
     try {
-        return state_hash(side.snapshot);
+        return state_hash(side.snapshot, other.snapshot);
     } catch (const Error& error) {
         refuse(error.code(), error.what());
     }
@@ -89,8 +89,8 @@ public:
           resources_(before, after) {}
 
     void write() {
-        out_.put_word(hash_of(before_));
-        out_.put_word(hash_of(after_));
+        out_.put_word(hash_of(before_, after_));
+        out_.put_word(hash_of(after_, before_));
         out_.put_number(slots_.slots);
         SectionWriter sections(out_, after_.contents, used_entries());
         write_losses(sections);

@@ -69,6 +69,8 @@ struct StructOptions {
     std::size_t size = 0;
     /// Without a size, the fields may raise it.
     std::size_t alignment = 1;
+    /// Names that the type had in older files.
+    std::vector<std::string> former_names{};
 };
 
 /// The description of a type: a C++ one that was declared, or one that exists only at run time.
