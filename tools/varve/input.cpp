@@ -1,6 +1,7 @@
 #include "input.hpp"
 
 #include <string>
+#include <string_view>
 
 #include "progress.hpp"
 
@@ -14,9 +15,12 @@ Input read_input(const std::filesystem::path& file, const InputOptions& options)
                                       .progress = [&meter](double done) { meter.show(done); },
                                       .report = &input.report});
     if (!loaded) {
-        const auto& [code, message] = loaded.error();
-        const bool is_too_large = message.ends_with("max_bytes.");
-        throw Error(code, message + (is_too_large ? " The option --max-bytes does that." : ""));
+        // The library's advice names its own option.
+        auto [code, message] = loaded.error();
+        if (const std::string_view option = "max_bytes."; message.ends_with(option)) {
+            message.replace(message.size() - option.size(), option.size(), "--max-bytes.");
+        }
+        throw Error(code, message);
     }
     return input;
 }
