@@ -203,6 +203,10 @@ public:
     void instantiate(Entity prefab, std::span<Entity> ids);
     void inherit(Entity entity, Entity base);
 
+    /// Adds only the `IsA` pair, and copies nothing. The base can be any entity, and one that this
+    /// buffer spawns. A cycle of bases makes `apply` throw.
+    void add_base(Entity entity, Entity base);
+
     /// The event's observers run after the others of this buffer, if the entity is still alive.
     template <class Event>
     void emit(Entity entity, Event&& event) {

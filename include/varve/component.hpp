@@ -31,7 +31,8 @@ struct Disabled {};
 /// gains the tag passes it to its descendants, and to those attached under it later.
 struct Prefab {};
 
-/// The transitive relation from an instance or a variant to its bases. Only `Prefabs` adds pairs.
+/// The transitive relation from an instance or a variant to its bases. Only the verbs of
+/// `Prefabs`, and their like in `Commands`, add pairs.
 struct IsA {};
 
 /// The relation from a prefab, and from each of its instances, to the parts that are slots.

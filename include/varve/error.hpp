@@ -38,6 +38,7 @@ enum class Errc : std::uint8_t {
     newer_format,      ///< A file is of a later format than this release can read.
     wrong_base,        ///< A delta is not from the state that the world is in.
     invalid_type,      ///< A bad declaration of fields, or a value used as another type.
+    invalid_script,    ///< A script is not well formed, or one of its statements has failed.
 };
 
 /// Thrown on misuse, in every build type. The call that throws has changed nothing.

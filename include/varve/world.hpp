@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <varve/archetype.hpp>
 #include <varve/component.hpp>
@@ -459,6 +460,13 @@ public:
     [[nodiscard]] ComponentId find_component(std::string_view name) const;
 
     [[nodiscard]] ComponentInfo info(ComponentId id) const;
+
+    /// All that are registered, in that order.
+    [[nodiscard]] std::vector<ComponentId> component_ids() const;
+
+    /// Gives a run-time component another name, so that a new description can have its old one.
+    /// Its id and its values stay. Throws for a C++ type, or if the name is empty or taken.
+    void rename_component(ComponentId id, std::string_view name);
 
     // The same verbs by component id. They copy the values they are given, and throw for an id
     // that is null or from another world.

@@ -64,7 +64,9 @@ Layout::Layout(Account& account) noexcept
       by_name_(account) {}
 
 bool Layout::has_types_of(const Store& store) const noexcept {
-    return std::ranges::equal(types, store.registry.all(), {}, &Type::toggled, &Component::toggled);
+    return std::ranges::equal(types, store.registry.all(), [](const Type& type, const Component* now) {
+        return type.toggled == now->toggled && type.renames == now->renames;
+    });
 }
 
 std::uint32_t Layout::find(const TypeInfo& type) const {
@@ -119,6 +121,7 @@ void Layout::add_types(const Store& store) {
                  component->storage, component->named, component->transient, component->toggled});
         type.info.described = nullptr;
         type.schema = component->schema;
+        type.renames = component->renames;
         type.info.name = {names_.data() + names_.size(), component->name.size()};
         names_.insert(names_.end(), component->name.begin(), component->name.end());
         const Vector<std::uint32_t>& offsets = component->entity_fields;

@@ -28,6 +28,7 @@ public:
         bool named = false;
         bool transient = false;
         bool toggled = false;
+        std::uint32_t renames = 0;
         std::uint32_t set = none; // Its position among the sparse sets.
         OnInstantiate on_instantiate = OnInstantiate::copy;
         std::span<const std::uint32_t> entity_fields{}; // Offsets, sorted.

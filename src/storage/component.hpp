@@ -111,6 +111,7 @@ struct Component : ComponentAccess {
     bool has_cursor[event_count] = {}; // A system may come back for its changes.
 
     std::pmr::string name;
+    std::uint32_t renames = 0;
     RetainedSchema schema;
 
     // The tables that have this component and have held a row, in that order. Its capacity covers

@@ -111,6 +111,28 @@ Component& Registry::add(const ComponentInfo& info) {
     return create(type, options);
 }
 
+// The entry under the old name stays in the index, where it no longer matches.
+void Registry::rename(Component& component, std::string_view name) {
+    store_.ownership.check_write("rename", component.name);
+    check_unguarded(store_, "rename", component.name);
+    if (component.name == name) {
+        return;
+    }
+    if (component.origin != &component.type || name.empty() || is_taken(name, true)) {
+        fail(Errc::invalid_component, "cannot rename ", component.name, " to \"", name,
+             "\": only a run-time component can be renamed, and only to a name that is free.");
+    }
+    check_options(component.type, name, component.storage);
+    std::pmr::string copy(name, &account_);
+    const auto is_same = [&component](const Component* other) { return other == &component; };
+    if (by_name_.find(name_key(name), is_same) == nullptr) {
+        by_name_.insert(name_key(name), &component);
+    }
+    component.name.swap(copy);
+    component.type.name = component.name;
+    ++component.renames;
+}
+
 bool Registry::is_taken(std::string_view name, bool named) const {
     const auto clashes = [&](const Component* other) {
         return other->name == name && (named || other->named);

@@ -61,6 +61,9 @@ public:
     Component& add(const TypeInfo& type, const ComponentOptions* options);
     Component& add(const ComponentInfo& info);
 
+    // Only for a type that was described at run time.
+    void rename(Component& component, std::string_view name);
+
 private:
     static Component* writable(const ComponentAccess* component) noexcept {
         return static_cast<Component*>(const_cast<ComponentAccess*>(component));

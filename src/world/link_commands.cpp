@@ -100,6 +100,10 @@ void Commands::inherit(Entity entity, Entity base) {
     attempt.keep();
 }
 
+void Commands::add_base(Entity entity, Entity base) {
+    recorder_.buffer().push_pair(Op::add_pair, entity, base, detail::type_info<IsA>, {});
+}
+
 void Commands::add_pair(Entity source, ComponentId relation, Entity target) {
     const detail::TypeInfo& type = recorder_.buffer().component(relation).type;
     recorder_.pair(Op::add_pair, source, target, type, detail::source_for(type, nullptr));

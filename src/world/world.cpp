@@ -140,6 +140,25 @@ ComponentInfo World::info(ComponentId id) const {
     return state_to_read(*state_, "use a component id").registry.at(id).describe();
 }
 
+std::vector<ComponentId> World::component_ids() const {
+    std::vector<ComponentId> ids;
+    for (const detail::Component* component :
+         state_to_read(*state_, "list the components").registry.all()) {
+        ids.push_back(component->public_id);
+    }
+    return ids;
+}
+
+void World::rename_component(ComponentId id, std::string_view name) {
+    WorldState& world = state_of(*state_);
+    detail::check_not_changing(world, "rename a component");
+    detail::Component& component = world.registry.at(id);
+    world.registry.rename(component, name);
+    if (component.relation != nullptr) {
+        component.relation->name = component.name;
+    }
+}
+
 void World::shrink() {
     WorldState& world = state_of(*state_);
     detail::check_not_changing(world, "shrink the world");
