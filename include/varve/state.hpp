@@ -302,6 +302,9 @@ void overwrite(World& world, const Snapshot& snapshot);
 /// The `links` of `diff`, without the cost of the rest.
 [[nodiscard]] std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after);
 
+/// As `World::component`, for a C++ type that is known only at run time.
+ComponentId register_component(World& world, ValueType type, const ComponentOptions& options);
+
 /// The type of a component, and of the resource that `World::set_resource` gives it by this id.
 [[nodiscard]] ValueType value_type(const World& world, ComponentId id);
 

@@ -165,13 +165,17 @@ void StateWriter::end() noexcept {
     ++state.restores;
 }
 
-ComponentId StateWriter::component(ValueType type, const ComponentOptions& options) {
-    const Step step(*this);
+ComponentId register_component(World& world, ValueType type, const ComponentOptions& options) {
     if (!type.is_native()) {
         detail::fail(Errc::invalid_component, "cannot register ", type.name(),
                      " as a C++ type: it was described at run time. Pass its ComponentInfo.");
     }
-    return detail::register_type(step.world, detail::StateAccess::unwrap(type), &options);
+    return detail::register_type(detail::WorldAccess::state(world), detail::StateAccess::unwrap(type), &options);
+}
+
+ComponentId StateWriter::component(ValueType type, const ComponentOptions& options) {
+    const Step step(*this);
+    return register_component(*world_, type, options);
 }
 
 ComponentId StateWriter::component(const ComponentInfo& info) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "catalogue.hpp"
 #include "dump_line.hpp"
@@ -57,10 +58,14 @@ private:
     }
 
     void print(std::string_view path) {
+        std::string line = line_.take(path);
+        if (line.empty()) {
+            return;
+        }
         if (!waiting_.empty()) {
             print_line(waiting_ += ',');
         }
-        waiting_ = line_.take(path);
+        waiting_ = std::move(line);
     }
 
     Catalogue catalogue_;

@@ -37,6 +37,10 @@ private:
     void index_pairs(const Catalogue::Item& relation);
     void add_component(DumpLine& line, const Catalogue::Item& item, const void* value) const;
     void add_pair(DumpLine& line, const Extra& pair) const;
+    void add_base(DumpLine& line, Entity entity, Entity base) const;
+    [[nodiscard]] bool is_template(const Catalogue::Item& item) const;
+    [[nodiscard]] bool is_constant(const Extra& pair) const;
+    [[nodiscard]] bool has_value_beside(const Extra& pair) const;
     [[nodiscard]] bool is_copied_part(Entity entity, Entity base) const;
 
     const World& world_;
@@ -45,6 +49,8 @@ private:
     ComponentId disabled_ = world_.find_component<Disabled>();
     ComponentId is_a_ = world_.find_component<IsA>();
     ComponentId has_slot_ = world_.find_component<HasSlot>();
+    ComponentId template_ = world_.find_component("flecs.script.Template");
+    bool has_pair_values_ = false;
     std::vector<const Catalogue::Item*> items_; // By the index of the component's id.
     std::vector<Place> places_;                 // By slot.
     std::vector<Extra> extras_;                 // Sorted by owner.

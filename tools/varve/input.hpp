@@ -17,6 +17,9 @@ struct Input {
     LoadReport report;
 };
 
+/// By its extension. Such a file is run in an empty world, and has no report.
+[[nodiscard]] bool is_script(const std::filesystem::path& file);
+
 /// Shows progress. What it throws names the file.
 Input read_input(const std::filesystem::path& file, const InputOptions& options);
 

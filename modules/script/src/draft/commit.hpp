@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <varve/commands.hpp>
+
+#include "draft/draft.hpp"
+
+namespace varve::detail::script {
+
+// Turns a draft into commands. Whatever the world could refuse is found before an id is taken, so
+// that a failure leaves the next ids as they were too.
+class Commit {
+public:
+    // Checks the draft, and then registers its components.
+    explicit Commit(Draft& draft);
+    Commit(const Commit&) = delete;
+    Commit& operator=(const Commit&) = delete;
+
+    // Without `finish`, the components that were replaced get their names back.
+    ~Commit();
+
+    void record(Commands& commands);
+
+    // Once the commands are sure to be applied: sets resources, and hands definitions to the library.
+    void finish();
+
+    // What the script has added to entities that a reload does not destroy, sorted.
+    std::vector<Gift> gifts;
+
+    // The templates' components that the commands set, and whose templates have already run.
+    std::vector<std::pair<Entity, ComponentId>> instances;
+
+private:
+    // prepare.cpp
+    void find_leavers();
+    void materialise_targets();
+    void check_nodes();
+    void check_refusals();
+    void settle(ComponentNumber number);
+    void register_component(DraftComponent& component);
+    ComponentId register_new(const DraftComponent& component);
+    void restore_names() noexcept;
+
+    // commit.cpp
+    void record_removals(Commands& commands);
+    void record_spawns(Commands& commands);
+    void flush_spawns(Commands& commands);
+    void record_links(Commands& commands, NodeId node);
+    void record_holding(Commands& commands, NodeId node, const Holding& holding);
+    void note_gift(NodeId node, const Holding& holding);
+    [[nodiscard]] bool is_written(NodeId node, const Holding& holding);
+    [[nodiscard]] bool comes_with_spawn(NodeId node, const Holding& holding);
+    [[nodiscard]] bool is_owned(const Node& node) const noexcept;
+    void resolve(const Shape* shape, void* value) const;
+
+    // Consecutive new entities with the same components, as columns.
+    struct Batch {
+        std::vector<NodeId> nodes;
+        std::vector<ComponentNumber> signature;
+        std::vector<std::vector<std::max_align_t>> columns;
+        std::vector<Entity> ids;
+    };
+
+    Draft& draft_;
+    Tree& tree_;
+    World& world_;
+    std::vector<Entity> leavers_;
+    std::vector<ComponentNumber> renamed_;
+    ComponentNumber owner_ = none;
+    Batch batch_;
+};
+
+} // namespace varve::detail::script
