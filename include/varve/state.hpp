@@ -231,7 +231,7 @@ public:
     ComponentId component(const ComponentInfo& info);
     void define(ComponentId relation, const RelationOptions& options);
 
-    /// Makes room for ids with an index below this.
+    /// Allows ids with an index below this, beside those whose slots exist.
     void reserve_slots(std::size_t slots);
 
     /// Makes all free slots as if they had never had an entity.
@@ -288,6 +288,7 @@ private:
 
     World* world_;
     Snapshot before_;
+    std::size_t slots_ = 0;
 };
 
 /// A new world with the same component ids, options and relations, and nothing else.

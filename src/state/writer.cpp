@@ -1,6 +1,7 @@
 // While a StateWriter lives, the set of free slots lags behind the records. No id can be issued
 // meanwhile, as the world is never idle between its steps.
 #include <algorithm>
+#include <cstring>
 #include <unordered_set>
 
 #include "base/fail.hpp"
@@ -16,45 +17,44 @@ namespace varve {
 namespace detail {
 namespace {
 
-VARVE_INLINE bool is_free_slot(const WorldState& world, std::size_t slots, Entity entity) noexcept {
-    return entity.index() < slots && !world.entities[entity.index()].location;
+[[noreturn]] void fail_to_use(Entity entity, const char* cause) {
+    fail(Errc::invalid_batch, "cannot use the id ", to_string(entity), ": ", cause);
 }
 
-[[noreturn]] void fail_to_use(const WorldState& world, Entity entity) {
-    const std::size_t slots = world.index.high_water();
-    fail(Errc::invalid_batch, "cannot use the id ", to_string(entity), ": ",
-         entity.index() >= slots             ? "its slot does not exist."
-         : is_free_slot(world, slots, entity) ? "generations start at 1."
-                                             : "its slot has another entity.");
-}
-
-// How many of the first ids are in rising runs of free slots.
-std::size_t count_free_runs(const WorldState& world, std::span<const Entity> ids) noexcept {
-    std::size_t done = 0;
-    for (; starts_with_run(ids.subspan(done)); done += block_rows) {
-        const std::uint32_t first = ids[done].index();
-        if (std::size_t{first} + block_rows > world.index.high_water() ||
-            (done != 0 && first <= ids[done - 1].index())) {
-            break;
+// The index grows as ids come, so that a new page of it is still in the cache when it is filled.
+VARVE_INLINE Record& free_record(WorldState& world, std::size_t slots, Entity entity) {
+    if (entity.index() >= world.index.high_water()) {
+        if (entity.index() >= slots) [[unlikely]] {
+            fail_to_use(entity, "its slot does not exist.");
         }
-        const Record* const records = &world.entities[first];
-        std::uint32_t taken = 0;
-        for (std::uint32_t at = 0; at < block_rows; ++at) {
-            taken |= records[at].location.bits;
-        }
-        if (taken != 0) {
-            break;
-        }
+        world.index.extend(std::min<std::size_t>(slots, std::size_t{entity.index() | (page_rows - 1)} + 1));
     }
-    return done;
+    Record& record = world.entities[entity.index()];
+    if (record.location) [[unlikely]] {
+        fail_to_use(entity, "its slot has another entity.");
+    }
+    return record;
+}
+
+// Whether all the ids are in rising runs of slots that have had no entity.
+bool are_unused_runs(WorldState& world, std::size_t slots, std::span<const Entity> ids) {
+    for (std::uint32_t next = 0; starts_with_run(ids) && ids[0].index() >= next;
+         ids = ids.subspan(block_rows)) {
+        const Record* const records = &free_record(world, slots, ids[block_rows - 1]) - (block_rows - 1);
+        static constexpr Record unused[block_rows] = {};
+        if (ids[0].generation() == 0 || std::memcmp(records, unused, sizeof unused) != 0) {
+            return false;
+        }
+        next = ids[0].index() + block_rows;
+    }
+    return ids.empty();
 }
 
 // A slot is marked as taken for a moment, to find the ids that share one.
-void check_newcomers(WorldState& world, std::span<const Entity> ids) {
-    if (count_free_runs(world, ids) == ids.size()) {
+void check_newcomers(WorldState& world, std::size_t slots, std::span<const Entity> ids) {
+    if (are_unused_runs(world, slots, ids)) {
         return;
     }
-    const std::size_t slots = world.index.high_water();
     std::size_t marked = 0;
     const OnExit unmark([&] {
         for (const Entity entity : ids.first(marked)) {
@@ -63,16 +63,18 @@ void check_newcomers(WorldState& world, std::span<const Entity> ids) {
     });
     for (; marked != ids.size(); ++marked) {
         prefetch_ahead(world.entities, ids, marked);
-        const Entity entity = ids[marked];
-        if (!is_free_slot(world, slots, entity) || entity.generation() == 0) [[unlikely]] {
-            fail_to_use(world, entity);
+        if (ids[marked].generation() == 0) [[unlikely]] {
+            fail_to_use(ids[marked], "generations start at 1.");
         }
-        world.entities[entity.index()].location = {1};
+        free_record(world, slots, ids[marked]).location = {1};
     }
 }
 
 // It goes by the blocks that were written since the last snapshot or hash.
 void update_free_slots(WorldState& world) noexcept {
+    if (world.index.is_full()) {
+        return;
+    }
     const std::span<const Word> dirty = world.index.records.dirty();
     for (std::uint32_t page = 0; page != dirty.size(); ++page) {
         for_each_bit(dirty[page], [&](std::uint32_t block) {
@@ -185,7 +187,8 @@ void StateWriter::define(ComponentId relation, const RelationOptions& options) {
 }
 
 void StateWriter::reserve_slots(std::size_t slots) {
-    Step(*this).world.index.extend(slots);
+    const Step step(*this);
+    slots_ = std::max(slots_, slots);
 }
 
 void StateWriter::forget_dead() {
@@ -200,9 +203,7 @@ void StateWriter::forget_dead() {
 
 void StateWriter::bury(Entity entity) {
     const Step step(*this);
-    if (!detail::is_free_slot(step.world, step.world.index.high_water(), entity)) {
-        detail::fail_to_use(step.world, entity);
-    }
+    detail::free_record(step.world, slots_, entity);
     step.world.index.records.place(entity, {});
 }
 
@@ -213,7 +214,7 @@ void StateWriter::append(std::span<const Entity> ids, std::span<const ComponentC
     for (const detail::Part& part : std::span<const detail::Part>(parts)) {
         detail::check_length(part, ids.size());
     }
-    detail::check_newcomers(world, ids);
+    detail::check_newcomers(world, slots_, ids);
     if (!ids.empty()) {
         world.spawner.revive(ids, parts);
     }

@@ -20,16 +20,6 @@ void issue_block(Record* block, std::uint32_t first_slot, Location first, Entity
     }
 }
 
-void revive_block(Record* block, const Entity* ids, Location first) noexcept {
-    std::uint32_t generations[block_rows];
-    for (std::uint32_t at = 0; at < block_rows; ++at) {
-        generations[at] = ids[at].generation();
-    }
-    for (std::uint32_t at = 0; at < block_rows; ++at) {
-        block[at] = {generations[at], {first.bits + at}};
-    }
-}
-
 } // namespace
 
 EntityIndex::~EntityIndex() {
@@ -169,7 +159,11 @@ void EntityIndex::revive(std::span<const Entity> held, Location first) noexcept 
     while (!held.empty()) {
         const std::uint32_t count = narrow(std::min<std::size_t>(held.size(), block_rows));
         if (starts_with_run(held)) {
-            revive_block(records.edit(held[0].index(), block_rows), held.data(), first);
+            Record* const block = records.edit(held[0].index(), block_rows);
+            const std::uint32_t generation = held[0].generation();
+            for (std::uint32_t at = 0; at < block_rows; ++at) {
+                block[at] = {generation, {first.bits + at}};
+            }
         } else {
             for (std::uint32_t at = 0; at < count; ++at) {
                 records.place(held[at], {first.bits + at});

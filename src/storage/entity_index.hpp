@@ -137,6 +137,9 @@ public:
     void restore(std::size_t high_water, std::size_t live) noexcept;
     void restore_block(std::uint32_t first_slot) noexcept;
 
+    // Whether every slot has an entity, and none is listed as free.
+    [[nodiscard]] bool is_full() const noexcept { return live_ == next_ && free_.size() == 0; }
+
     // Raises the high-water mark. The new slots are free only once their blocks are restored.
     void extend(std::size_t slots);
 

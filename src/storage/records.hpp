@@ -86,18 +86,21 @@ VARVE_INLINE void prefetch_ahead(const RecordView& records, std::span<const Enti
     }
 }
 
-// Whether the first 64 ids are of neighbouring slots in one page, and none has generation zero.
-// Loops over such a run have a fixed count, which lets a compiler vectorise them at -O2.
+// Whether the first 64 ids are of neighbouring slots in one page, and of one generation. Loops
+// over such a run have a fixed count, which lets a compiler vectorise them at -O2.
 inline bool starts_with_run(std::span<const Entity> ids) noexcept {
-    if (ids.size() < block_rows || ids[block_rows - 1].index() - ids[0].index() != block_rows - 1 ||
+    if (ids.size() < block_rows || ids[block_rows - 1].bits() - ids[0].bits() != block_rows - 1 ||
         ids[0].index() % page_rows > page_rows - block_rows) {
         return false;
     }
-    std::uint32_t wrong = 0;
-    for (std::uint32_t at = 0; at < block_rows; ++at) {
-        wrong |= (ids[at].index() ^ (ids[0].index() + at)) | (ids[at].generation() == 0 ? 1U : 0U);
+    std::uint64_t wrong[4] = {};
+    for (std::size_t at = 0; at < block_rows - 4; at += 4) {
+        for (std::size_t lane = 0; lane < 4; ++lane) {
+            wrong[lane] |= ids[at + lane + 4].bits() - ids[at + lane].bits() - 4;
+        }
     }
-    return wrong == 0;
+    return (wrong[0] | wrong[1] | wrong[2] | wrong[3]) == 0 &&
+           ids[1].bits() == ids[0].bits() + 1 && ids[2].bits() == ids[0].bits() + 2;
 }
 
 // The blocks that `count` rows or slots from `first` on fall in. `count` is not zero.

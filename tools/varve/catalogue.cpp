@@ -1,58 +1,20 @@
 #include "catalogue.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <unordered_set>
-#include <utility>
+
+#include <varve/io.hpp>
 
 namespace varve::command {
 namespace {
 
-template <class T>
-std::pair<ValueType, Catalogue::Item> built_in(std::string_view name) {
-    if constexpr (std::is_empty_v<T>) {
-        return {ValueType::of<T>(), {name, Type::structure(name, {})}};
-    } else {
-        return {ValueType::of<T>(), {name, Type::of<T>()}};
-    }
-}
-
 // The types that a file can hold without a declaration go by the names that they have there.
 Catalogue::Item item_for(std::string_view name, ValueType type) {
-    if (const std::optional<Type> declared = Type::from(type.schema())) {
-        return {name, *declared};
-    }
-    static const std::pair<ValueType, Catalogue::Item> built_ins[] = {
-        built_in<Disabled>("varve.Disabled"),
-        built_in<Prefab>("varve.Prefab"),
-        built_in<IsA>("varve.IsA"),
-        built_in<HasSlot>("varve.HasSlot"),
-        built_in<bool>("varve.bool"),
-        built_in<char>("varve.char"),
-        built_in<std::int8_t>("varve.i8"),
-        built_in<std::int16_t>("varve.i16"),
-        built_in<std::int32_t>("varve.i32"),
-        built_in<std::int64_t>("varve.i64"),
-        built_in<std::uint8_t>("varve.u8"),
-        built_in<std::uint16_t>("varve.u16"),
-        built_in<std::uint32_t>("varve.u32"),
-        built_in<std::uint64_t>("varve.u64"),
-        built_in<float>("varve.f32"),
-        built_in<double>("varve.f64"),
-        built_in<std::string>("varve.string"),
-        built_in<Entity>("varve.entity"),
-        built_in<long>("varve.long"),
-        built_in<unsigned long>("varve.unsigned_long"),
-        built_in<long long>("varve.long_long"),
-        built_in<unsigned long long>("varve.unsigned_long_long")};
-    for (const auto& [native, item] : built_ins) {
-        if (native == type) {
-            return item;
-        }
+    if (const std::optional<SavedType> saved = saved_type(type)) {
+        return {type.schema() != nullptr ? name : saved->name, saved->type};
     }
     if (type.size() != 0) {
         throw Error(Errc::invalid_type, "the fields of " + std::string(name) + " are not known.");

@@ -2,7 +2,8 @@
 
 #include <unordered_set>
 
-#include "builtins.hpp"
+#include <varve/io.hpp>
+
 #include "problem.hpp"
 
 namespace varve::detail::io {
@@ -37,12 +38,8 @@ Type tag_type(std::string_view name) {
 } // namespace
 
 std::optional<Entry> entry_of(ValueType type) {
-    if (const std::optional<Type> declared = Type::from(type.schema())) {
-        return Entry{std::string(type.name()), *declared};
-    }
-    const Builtin* const builtin = find_builtin(type);
-    return builtin != nullptr ? std::optional(Entry{std::string(builtin->name), builtin->type})
-                              : std::nullopt;
+    const std::optional<SavedType> saved = saved_type(type);
+    return saved ? std::optional(Entry{std::string(saved->name), saved->type}) : std::nullopt;
 }
 
 std::optional<Entry> entry_of(ValueType type, const ComponentInfo& info, bool is_named) {

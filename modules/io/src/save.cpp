@@ -3,6 +3,7 @@
 #include <varve/io.hpp>
 
 #include "binary/binary.hpp"
+#include "builtins.hpp"
 #include "files.hpp"
 #include "json/json.hpp"
 
@@ -75,6 +76,14 @@ Result<void> save(const World& world, std::vector<std::byte>& bytes, const SaveO
 Result<void> save(const Snapshot& snapshot, std::vector<std::byte>& bytes,
                   const SaveOptions& options) {
     return detail::io::save_state(StateReader(snapshot), bytes, options);
+}
+
+std::optional<SavedType> saved_type(ValueType type) {
+    if (const std::optional<Type> declared = Type::from(type.schema())) {
+        return SavedType{type.name(), *declared};
+    }
+    const detail::io::Builtin* const builtin = detail::io::find_builtin(type);
+    return builtin != nullptr ? std::optional(SavedType{builtin->name, builtin->type}) : std::nullopt;
 }
 
 Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot& after,

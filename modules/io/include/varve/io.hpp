@@ -113,6 +113,15 @@ Result<EntityMap> merge(World& world, const std::filesystem::path& file,
 Result<EntityMap> merge(World& world, std::span<const std::byte> bytes,
                         const MergeOptions& where = {}, const LoadOptions& options = {});
 
+/// What a file says of a type.
+struct SavedType {
+    std::string_view name; ///< It lasts as long as the `ValueType`.
+    Type type;
+};
+
+/// Empty if the type is neither declared, described with fields nor built in.
+[[nodiscard]] std::optional<SavedType> saved_type(ValueType type);
+
 struct DeltaOptions {
     Compression compression = Compression::none;
 };
