@@ -56,14 +56,6 @@ void EntryReader::use(std::string_view name, Node user) {
     add(name, std::move(*known), user);
 }
 
-void EntryReader::use_as_relation(std::string_view name, Node user) {
-    use(name, user);
-    if (Entry& entry = entries_.at(name).entry; !entry.relation) {
-        const std::optional<Entry> known = known_entry(name, user);
-        entry.relation = known && known->relation ? *known->relation : RelationOptions{};
-    }
-}
-
 void EntryReader::bind() {
     std::vector<Entry> sorted;
     for (auto& [name, listed] : entries_) {

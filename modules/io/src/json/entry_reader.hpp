@@ -15,9 +15,8 @@ class EntryReader {
 public:
     EntryReader(Node types, Node components, Loader& loader);
 
-    // Before `bind`. Each refuses a name that neither the file nor the program describes.
+    // Before `bind`. It refuses a name that neither the file nor the program describes.
     void use(std::string_view name, Node user);
-    void use_as_relation(std::string_view name, Node user);
 
     // Gives the loader the entries, by name, so that the order of keys has no effect.
     void bind();

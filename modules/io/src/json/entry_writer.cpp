@@ -3,8 +3,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "json/document.hpp"
-#include "json/message.hpp"
 #include "json/words.hpp"
 
 namespace varve::detail::io::json {
@@ -40,10 +38,6 @@ public:
     }
 
     void write_entry(const Entry& entry) {
-        if (!is_utf8(entry.name)) {
-            refuse(Errc::invalid_name, "the name " + quote(entry.name) +
-                                           " is not UTF-8. Change it, or use the binary format.");
-        }
         out_.key(entry.name).open('{', one_line);
         const Type& type = entry.type.portable();
         if (type.kind() >= TypeKind::array || labels_.at(type) != entry.name) {

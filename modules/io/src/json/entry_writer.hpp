@@ -7,7 +7,7 @@
 
 namespace varve::detail::io::json {
 
-// The sections "types" and "components". It refuses a name that JSON cannot hold.
+// The sections "types" and "components".
 void write_entries(std::span<const Entry> entries, Printer& out);
 
 } // namespace varve::detail::io::json

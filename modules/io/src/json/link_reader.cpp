@@ -24,10 +24,7 @@ void read_children(Reading& reading) {
                 refuse_at(link, to_string(members[child].id) + " is already a child of entities[" +
                                     std::to_string(other - members.data()) + "]. List it once.");
             }
-            blame(link, [&] {
-                reading.loader.write(
-                    [&](StateWriter& writer) { writer.attach(members[child].id, parent.id); });
-            });
+            blame(link, [&] { reading.loader.attach(members[child].id, parent.id); });
         }
         reading.meter.advance();
     }
@@ -37,10 +34,7 @@ void read_entity_name(Reading& reading, Entity entity, Node name) {
     if (expect_string(name).empty()) {
         refuse_at(name, R"(a name cannot be empty. Leave out "name" for none.)");
     }
-    reading.loader.budget.charge(1, set_node_bytes + 2 * name.text().size());
-    blame(name, [&] {
-        reading.loader.write([&](StateWriter& writer) { writer.rename(entity, name.text()); });
-    });
+    blame(name, [&] { reading.loader.rename(entity, name.text()); });
 }
 
 void read_disabled(Reading& reading, const Roster::Member& member, Node list) {
@@ -66,7 +60,7 @@ void read_disabled(Reading& reading, const Roster::Member& member, Node list) {
 void read_relation(Reading& reading, std::size_t entry, Node list) {
     Loader& loader = reading.loader;
     const Type& type = loader.reading_type(entry);
-    const bool is_symmetric = loader.entry(entry).relation->symmetric;
+    const bool is_symmetric = loader.entry(entry).relation.value_or(RelationOptions{}).symmetric;
     loader.budget.charge(list.size(), set_node_bytes);
     std::set<std::pair<Entity, Entity>> seen;
     for (const Node pair : list) {

@@ -23,6 +23,11 @@ public:
         }
     }
 
+    void finish() {
+        done_ = steps_;
+        report();
+    }
+
 private:
     void report() {
         next_ = done_ + 4096;

@@ -62,9 +62,7 @@ void use_names(const Sections& sections, const Roster& roster, EntryReader& entr
     for (const Roster::Member& member : roster.members()) {
         use_keys(member.components);
     }
-    for (const Node list : sections.pairs) {
-        entries.use_as_relation(list.key(), list);
-    }
+    use_keys(sections.pairs);
     use_keys(sections.resources);
     use_keys(sections.sparse_order);
     for (const Node table : sections.tables) {
@@ -114,7 +112,6 @@ void read_resources(Reading& reading, Node section) {
         const ValueArray value = reading.values.read_one(member.second, loader.reading_type(entry));
         blame(member.second, [&] { loader.set_resource(entry, value.data()); });
     }
-    blame(section, [&] { loader.put_schedules(); });
 }
 
 void read_document(Node root, Loader& loader, const Progress& progress) {
@@ -134,9 +131,8 @@ void read_document(Node root, Loader& loader, const Progress& progress) {
     }
     read_details(reading);
     read_pairs(reading, sections.pairs);
-    if (sections.resources) {
-        read_resources(reading, sections.resources);
-    }
+    read_resources(reading, sections.resources);
+    reading.meter.finish();
 }
 
 } // namespace

@@ -44,6 +44,7 @@ public:
         write_sparse_order();
         out_.close();
         out_.finish();
+        meter_.finish();
     }
 
 private:
