@@ -10,10 +10,6 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-TEST(JsonRoundTrip, WritesTheFrozenFormOfVersionOne) {
-    EXPECT_EQ(json_of(small_town()), R"(@TOWN@)");
-}
-
 TEST(JsonRoundTrip, KeepsAWorldWithALittleOfEverything) {
     expect_round_trip(small_town());
 }

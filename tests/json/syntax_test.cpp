@@ -62,6 +62,19 @@ TEST(JsonSyntax, TextThatEndsEarlyIsTruncated) {
     EXPECT_THAT(failure_of("{\"a\":\n[1, ", Errc::truncated), HasSubstr("the text ends early, on line 2, column 5, at a."));
 }
 
+// The parser finds that there is a fault, and the scanner finds where. They must agree.
+TEST(JsonSyntax, EveryOneByteSlipIsExplained) {
+    const std::string text = R"({"a":[1.5,{"b":"\n"},[],null],"c":{}})";
+    for (std::size_t at = 1; at != text.size(); ++at) {
+        for (const char* slip : {"", ",", ":", "\"", "{", "}", "[", "]", "\\", "\f"}) {
+            const std::string changed = std::string(text).replace(at, 1, slip);
+            EXPECT_THAT(load_snapshot(std::as_bytes(std::span(changed))).error().message,
+                        testing::AnyOf(HasSubstr("line 1, column "), HasSubstr("JSON without")))
+                << changed;
+        }
+    }
+}
+
 TEST(JsonSyntax, OtherFilesAreNotVarveSaves) {
     expect_syntax("name,x,y\n", "it is not a Varve save: it is neither in the binary format nor a JSON object.");
     expect_syntax("[1, 2]", "it is not a Varve save: it is JSON, but not an object.");

@@ -100,8 +100,8 @@ TEST(JsonTypo, DetailsMustFitTheirEntity) {
 
 TEST(JsonTypo, WhatTheWorldRefusesGetsAPathToo) {
     expect_typo(R"("entities": [{"id": "0v1", "children": ["1v1"]}, {"id": "1v1", "children": ["0v1"]}])",
-                "at entities[1].children[0]: cannot attach 0v1 to 1v1");
-    expect_typo(R"("entities": [{"name": "twin"}, {"name": "twin"}])", "at entities[1].name: cannot name 1v1");
+                "at entities[1].children[0]: cannot attach entity 0v1");
+    expect_typo(R"("entities": [{"name": "twin"}, {"name": "twin"}])", "at entities[1].name: cannot name entity 1v1");
     expect_town_typo(R"("Owes": [)", R"("Owes": [{"source": "1v1", "target": "2v1", "value": {"coins": 1}},)",
                      "at pairs.Owes[1]: cannot add a pair of Owes");
 }

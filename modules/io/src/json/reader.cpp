@@ -112,6 +112,10 @@ void read_resources(Reading& reading, Node section) {
         const ValueArray value = reading.values.read_one(member.second, loader.reading_type(entry));
         blame(member.second, [&] { loader.set_resource(entry, value.data()); });
     }
+    // Every load ends with this step, but only here can its refusal get a place.
+    if (section) {
+        blame(section, [&] { loader.put_schedules(); });
+    }
 }
 
 void read_document(Node root, Loader& loader, const Progress& progress) {

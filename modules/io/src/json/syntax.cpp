@@ -191,13 +191,21 @@ private:
                 fail(R"(the string has no closing quote on its line. Add one, or write \n)");
             } else if (byte < 0x20) {
                 fail("a control character in a string must be written as " + quote(ahead(1)));
-            } else if (byte >= 0x80 && !is_utf8(ahead(character_size()))) {
-                fail("the text is not valid Unicode here. Save the file as UTF-8");
             } else {
-                at_ += character_size();
+                scan_character();
             }
         }
         ++at_;
+    }
+
+    // A closing quote among its bytes shows that the text was not cut within it.
+    void scan_character() {
+        const std::size_t size = character_size();
+        if (static_cast<unsigned char>(text_[at_]) >= 0x80 &&
+            (text_.substr(at_, size).find('"') != std::string_view::npos || !is_utf8(ahead(size)))) {
+            fail("the text is not valid Unicode here. Save the file as UTF-8");
+        }
+        at_ += size;
     }
 
     void scan_escape() {
