@@ -31,7 +31,8 @@ TEST(JsonHandEdit, LineEndsSpacingAndAByteOrderMarkChangeNothing) {
 }
 
 TEST(JsonHandEdit, ReadsUtf16InBothOrdersWithOrWithoutAMark) {
-    const std::u16string marked = u"\ufeff" uR"({"format": "varve", "version": 1, "entities": [{"name": ")"
+    const std::u16string marked = u"\ufeff"
+                                  uR"({"format": "varve", "version": 1, "entities": [{"name": ")"
                                   u"\u00fc\u20ac\U0001F408\"}]}";
     for (const unsigned first_shift : {0U, 8U}) {
         std::string bytes;
@@ -47,7 +48,8 @@ TEST(JsonHandEdit, ReadsUtf16InBothOrdersWithOrWithoutAMark) {
         for (std::size_t size = 2; size != bytes.size(); ++size) {
             failure_of(bytes.substr(0, size), Errc::truncated);
         }
-        EXPECT_THAT(failure_of(bytes.erase(bytes.size() - 10, 2)), testing::HasSubstr("not valid Unicode"));
+        EXPECT_THAT(failure_of(bytes.erase(bytes.size() - 10, 2)),
+                    testing::HasSubstr("not valid Unicode"));
     }
 }
 
@@ -55,15 +57,19 @@ TEST(JsonHandEdit, KeysMayComeInAnyOrder) {
     World forwards;
     load_text(forwards, R"({"format": "varve", "version": 1,
         "types": {"In": {"kind": "enum", "number": "u8", "constants": [{"name": "on", "value": 1}]},
-                  "Out": {"kind": "struct", "fields": [{"name": "b", "type": "In"}, {"name": "a", "type": "u8"}]}},
+                  "Out": {"kind": "struct",
+                          "fields": [{"name": "b", "type": "In"}, {"name": "a", "type": "u8"}]}},
         "components": {"Out": {}, "Position": {"type": "Position", "storage": "stable"}},
-        "entities": [{"id": "1v1", "name": "a", "components": {"Out": {"b": "on", "a": 2}, "Position": {"x": 1, "y": 2}}}],
+        "entities": [{"id": "1v1", "name": "a",
+                      "components": {"Out": {"b": "on", "a": 2}, "Position": {"x": 1, "y": 2}}}],
         "resources": {"Mood": "calm", "Owes": {"coins": 1}}})");
     World backwards;
     load_text(backwards, R"({"resources": {"Owes": {"coins": 1}, "Mood": "calm"},
-        "entities": [{"components": {"Position": {"y": 2, "x": 1}, "Out": {"a": 2, "b": "on"}}, "name": "a", "id": "1v1"}],
+        "entities": [{"components": {"Position": {"y": 2, "x": 1}, "Out": {"a": 2, "b": "on"}},
+                      "name": "a", "id": "1v1"}],
         "components": {"Position": {"storage": "stable", "type": "Position"}, "Out": {}},
-        "types": {"Out": {"fields": [{"type": "In", "name": "b"}, {"type": "u8", "name": "a"}], "kind": "struct"},
+        "types": {"Out": {"fields": [{"type": "In", "name": "b"}, {"type": "u8", "name": "a"}],
+                          "kind": "struct"},
                   "In": {"constants": [{"value": 1, "name": "on"}], "number": "u8", "kind": "enum"}},
         "version": 1.0, "format": "varve"})");
     EXPECT_EQ(forwards.get<Position>(id_of(1)).y, 2);

@@ -12,18 +12,21 @@ void expect_over_budget(std::string_view members) {
 
 TEST(JsonLimits, RefusesDeepNesting) {
     for (const std::string& tail : {std::string(), std::string(20'000, ']')}) {
-        EXPECT_THAT(failure_of(save_with("\"a\": " + std::string(20'000, '[') + tail), Errc::limit_reached),
-                    HasSubstr("nested more than 256 deep"));
+        EXPECT_THAT(
+            failure_of(save_with("\"a\": " + std::string(20'000, '[') + tail), Errc::limit_reached),
+            HasSubstr("nested more than 256 deep"));
     }
 }
 
 TEST(JsonLimits, RefusesALongChainOfTypes) {
     std::string types;
     for (int at = 0; at != 200; ++at) {
-        types += "\"T" + std::to_string(at) + R"(": {"kind": "struct", "fields": [{"name": "a", "type": "T)" +
+        types += "\"T" + std::to_string(at) +
+                 R"(": {"kind": "struct", "fields": [{"name": "a", "type": "T)" +
                  std::to_string(at + 1) + "\"}]}, ";
     }
-    EXPECT_THAT(failure_of(save_with("\"types\": {" + types + R"("T200": {"kind": "struct"}})"), Errc::limit_reached),
+    EXPECT_THAT(failure_of(save_with("\"types\": {" + types + R"("T200": {"kind": "struct"}})"),
+                           Errc::limit_reached),
                 HasSubstr("a type is nested more than 64 deep"));
 }
 
@@ -39,13 +42,15 @@ TEST(JsonLimits, ChargesSlotsBeforeReservingThem) {
 TEST(JsonLimits, ChargesValuesBeforeMakingThem) {
     const std::string huge = R"({"kind": "array", "element": "u8", "length": 2e8})";
     const auto box_of = [](const std::string& type, const std::string& rest) {
-        return R"("components": {"Box": {}}, "types": {"Box": {"kind": "struct", "fields": [{"name": "v", "type": )" +
+        return R"("components": {"Box": {}},
+            "types": {"Box": {"kind": "struct", "fields": [{"name": "v", "type": )" +
                type + "}]}}, " + rest;
     };
     expect_over_budget(box_of(huge, R"("entities": [{"components": {"Box": 0}}])"));
     expect_over_budget(box_of(huge, R"("resources": {"Box": 0})"));
     for (const std::string kind : {R"("vector")", R"("optional")", R"("map", "key": "u8")"}) {
-        expect_over_budget(box_of(R"({"kind": )" + kind + R"(, "element": )" + huge + "}", R"("resources": {"Box": {"v": [0]}})"));
+        expect_over_budget(box_of(R"({"kind": )" + kind + R"(, "element": )" + huge + "}",
+                                  R"("resources": {"Box": {"v": [0]}})"));
     }
 }
 

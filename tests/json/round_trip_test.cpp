@@ -15,7 +15,8 @@ TEST(JsonRoundTrip, KeepsAWorldWithALittleOfEverything) {
 }
 
 TEST(JsonRoundTrip, KeepsAnEmptyWorld) {
-    EXPECT_EQ(json_of(World()), "{\n  \"format\": \"varve\",\n  \"version\": 1,\n  \"entities\": []\n}\n");
+    EXPECT_EQ(json_of(World()),
+              "{\n  \"format\": \"varve\",\n  \"version\": 1,\n  \"entities\": []\n}\n");
     expect_round_trip(World());
 }
 
@@ -23,11 +24,13 @@ TEST(JsonRoundTrip, ASnapshotGivesTheTextOfItsWorld) {
     World world = small_town();
     std::vector<std::byte> bytes;
     save(snapshot(world), bytes, {.format = Format::json}).value();
-    EXPECT_EQ(std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()), json_of(world));
+    EXPECT_EQ(std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()),
+              json_of(world));
 }
 
 TEST(JsonRoundTrip, KeepsRowsAndFreeIdsAfterChurnInEveryStorage) {
-    for (const Storage storage : {Storage::table, Storage::interleaved, Storage::sparse, Storage::stable}) {
+    for (const Storage storage :
+         {Storage::table, Storage::interleaved, Storage::sparse, Storage::stable}) {
         World world;
         world.component<Health>({.storage = storage});
         world.component<Likes>({.storage = Storage::sparse});
@@ -48,7 +51,8 @@ TEST(JsonRoundTrip, KeepsRowsAndFreeIdsAfterChurnInEveryStorage) {
 
 TEST(JsonRoundTrip, KeepsTheOrderOfPairsAndTheOptionsOfRelations) {
     World world;
-    const RelationOptions options{.symmetric = true, .transitive = true, .on_target_destroyed = OnTargetDestroyed::cascade};
+    const RelationOptions options{
+        .symmetric = true, .transitive = true, .on_target_destroyed = OnTargetDestroyed::cascade};
     world.relations().define<Likes>(options);
     const Entity ids[] = {world.spawn(), world.spawn(), world.spawn(), world.spawn()};
     for (const int pair : {31, 2, 30, 12, 10}) {
@@ -84,7 +88,9 @@ TEST(JsonRoundTrip, KeepsTheStateOfSchedules) {
 TEST(JsonRoundTrip, TellsApartTypesThatShareAName) {
     const Type narrow = Type::structure("Cell", {{"n", Type::of<std::int8_t>()}});
     const Type wide = Type::structure("Cell", {{"n", Type::of<std::int64_t>()}}, {.version = 3});
-    const Type both = Type::structure("Both", {{"a", narrow}, {"b", wide}, {"c", Type::structure("Cell#2", {})},
+    const Type both = Type::structure("Both", {{"a", narrow},
+                                               {"b", wide},
+                                               {"c", Type::structure("Cell#2", {})},
                                                {"d", Type::enumeration("f32", {})}});
     World world;
     world.add(world.spawn(), world.component(both.component()));

@@ -54,7 +54,10 @@ VARVE_REFLECT(Bag, "Bag", bits, places, note, moods, real);
 
 TEST(JsonValues, NativeContainersLoseTheirDefaultContents) {
     World world;
-    const Entity id = world.spawn(Bag{{false, true, true}, {{"home", {1, 2}}}, std::nullopt, {Mood::angry, Mood{7}},
+    const Entity id = world.spawn(Bag{{false, true, true},
+                                      {{"home", {1, 2}}},
+                                      std::nullopt,
+                                      {Mood::angry, Mood{7}},
                                       std::bit_cast<double>(0xfff0'0000'0000'0123U)});
     expect_round_trip(world);
     World loaded;
@@ -94,9 +97,11 @@ TEST(JsonValues, AnIntegerIsNeverRoundedOrWrapped) {
 }
 
 TEST(JsonValues, RealsKeepEveryBit) {
-    expect_kept(scalar(TypeKind::f32), {"0.1", "-0.0", "1e-45", "3.4028235e+38", R"("NaN")", R"("-NaN")",
-                                        R"("NaN:7f800001")", R"("Infinity")", R"("-Infinity")"});
-    expect_kept(scalar(TypeKind::f64), {"0.1", "5e-324", "1.7976931348623157e+308", R"("-NaN")", R"("NaN:fff8000000000001")"});
+    expect_kept(scalar(TypeKind::f32),
+                {"0.1", "-0.0", "1e-45", "3.4028235e+38", R"("NaN")", R"("-NaN")",
+                 R"("NaN:7f800001")", R"("Infinity")", R"("-Infinity")"});
+    expect_kept(scalar(TypeKind::f64), {"0.1", "5e-324", "1.7976931348623157e+308", R"("-NaN")",
+                                        R"("NaN:fff8000000000001")"});
     EXPECT_EQ(reread(scalar(TypeKind::f64), "100000000000000000000000"), "1e+23");
     EXPECT_EQ(reread(scalar(TypeKind::f32), "-1e-60"), "-0.0");
 }
@@ -104,7 +109,9 @@ TEST(JsonValues, RealsKeepEveryBit) {
 TEST(JsonValues, RefusesWhatIsNoReal) {
     const Type& type = scalar(TypeKind::f32);
     expect_cause(type, "1e39", ": 1e39 is out of range for f32.");
-    expect_cause(type, R"("nan")", R"(: expected a number, "NaN", "Infinity" or "-Infinity", found the string "nan".)");
+    expect_cause(
+        type, R"("nan")",
+        R"(: expected a number, "NaN", "Infinity" or "-Infinity", found the string "nan".)");
     expect_cause(type, R"("NaN:3f800000")", R"(: "NaN:3f800000" does not give the bits of a NaN)");
 }
 
@@ -114,7 +121,8 @@ TEST(JsonValues, TextKeepsEveryByte) {
     EXPECT_EQ(reread(scalar(TypeKind::string), R"("\ud83d\udc08\/")"), "\"\xf0\x9f\x90\x88/\"");
     expect_cause(scalar(TypeKind::character), R"("ab")", ": expected one character up to U+00FF");
     expect_cause(scalar(TypeKind::string), "7", ": expected a string, found 7.");
-    expect_cause(scalar(TypeKind::string), R"({"bytes": "abc"})", ".bytes: expected two hexadecimal");
+    expect_cause(scalar(TypeKind::string), R"({"bytes": "abc"})",
+                 ".bytes: expected two hexadecimal");
 }
 
 TEST(JsonValues, BoolsAndIdsHaveTheirOwnForms) {
@@ -132,11 +140,15 @@ TEST(JsonValues, ConstantsGoByNameOrNumber) {
     EXPECT_EQ(reread(Type::of<Mood>(), "-3"), R"("angry")");
     EXPECT_EQ(reread(Type::of<Layers>(), R"("ground | air")"), R"("air|ground")");
     EXPECT_EQ(reread(Type::of<Layers>(), "3"), R"("air|ground")");
-    expect_cause(Type::of<Mood>(), R"("angyr")", R"(: Mood has no constant "angyr". Did you mean "angry"?)");
-    expect_cause(Type::of<Mood>(), R"("sad")", R"(: Mood has no constant "sad". Use "calm" or "angry".)");
+    expect_cause(Type::of<Mood>(), R"("angyr")",
+                 R"(: Mood has no constant "angyr". Did you mean "angry"?)");
+    expect_cause(Type::of<Mood>(), R"("sad")",
+                 R"(: Mood has no constant "sad". Use "calm" or "angry".)");
     expect_cause(Type::of<Mood>(), "200", ": 200 is out of range: i8");
-    expect_cause(Type::of<Mood>(), "[]", ": expected a constant of Mood or a number, found an array.");
-    expect_cause(Type::of<Layers>(), R"("air|Ground")", R"(: Layers has no constant "Ground". Did)");
+    expect_cause(Type::of<Mood>(), "[]",
+                 ": expected a constant of Mood or a number, found an array.");
+    expect_cause(Type::of<Layers>(), R"("air|Ground")",
+                 R"(: Layers has no constant "Ground". Did)");
 }
 
 TEST(JsonValues, ListsAndOptionalsNest) {
@@ -146,7 +158,8 @@ TEST(JsonValues, ListsAndOptionalsNest) {
     expect_kept(Type::optional(scalar(TypeKind::entity)), {"null", R"("null")"});
     expect_kept(Type::vector(Type::array(byte, 2)), {"[]", "[[1, 2], [3, 4]]"});
     expect_cause(twice, "4", ": expected null, or the inner optional alone in an array, found 4.");
-    expect_cause(Type::vector(Type::array(byte, 2)), "[[1, 2], [3]]", "[1]: expected 2 elements, found 1.");
+    expect_cause(Type::vector(Type::array(byte, 2)), "[[1, 2], [3]]",
+                 "[1]: expected 2 elements, found 1.");
     expect_cause(Type::vector(byte), "{}", ": expected an array, found an object.");
 }
 
@@ -165,8 +178,10 @@ TEST(JsonValues, AStructHasEachFieldOnce) {
     const Type& type = Type::of<Position>();
     EXPECT_EQ(reread(type, R"({"y": 2, "\u0078": 1})"), R"({"x": 1, "y": 2})");
     expect_cause(type, R"({"x": 1})", R"(: the field "y" of Position is missing.)");
-    expect_cause(type, R"({"x": 1, "Y": 2})", R"(.Y: Position has no field "Y". Did you mean "y"?)");
-    expect_cause(type, R"({"x": 1, "y": 2, "z": 3})", R"(.z: Position has no field "z". Use "x" or "y".)");
+    expect_cause(type, R"({"x": 1, "Y": 2})",
+                 R"(.Y: Position has no field "Y". Did you mean "y"?)");
+    expect_cause(type, R"({"x": 1, "y": 2, "z": 3})",
+                 R"(.z: Position has no field "z". Use "x" or "y".)");
     expect_cause(type, R"({"x": 1, "y": 2, "x": 3})", R"(.x: the key "x" is repeated.)");
     expect_cause(type, "[1, 2]", ": expected an object with the fields of Position");
     expect_cause(Type::of<Likes>(), "true", ": expected {}, found true.");

@@ -51,9 +51,10 @@ public:
 
 private:
     std::size_t add_token(Kind kind, const char* start, std::size_t size = 0) {
-        document_.tokens.push_back({.offset = static_cast<std::uint32_t>(start - document_.text.data()),
-                                    .size = static_cast<std::uint32_t>(size),
-                                    .kind = kind});
+        document_.tokens.push_back(
+            {.offset = static_cast<std::uint32_t>(start - document_.text.data()),
+             .size = static_cast<std::uint32_t>(size),
+             .kind = kind});
         return document_.tokens.size() - 1;
     }
 
@@ -146,9 +147,10 @@ Document::Document(std::span<const std::byte> file, Budget& budget) {
     check_text_size(size);
 
     // One of these comes before each token but the first.
-    const auto most_tokens = 1 + static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) {
-        return byte == ',' || byte == ':' || byte == '[' || byte == '{';
-    }));
+    const auto most_tokens =
+        1 + static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) {
+            return byte == ',' || byte == ':' || byte == '[' || byte == '{';
+        }));
     budget.charge(most_tokens, sizeof(Token));
     budget.charge(size, parser_bytes_per_byte);
     tokens.reserve(most_tokens);

@@ -17,9 +17,9 @@ enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
 
 // One value or key. An array's elements follow it, and so do an object's keys and values in turn.
 struct Token {
-    std::uint32_t offset = 0;    // In the text.
-    std::uint32_t size = 0;      // Members, or bytes without quotes and escapes.
-    std::uint32_t extent = 1;    // Tokens, with this one. For an escaped string, where its bytes are.
+    std::uint32_t offset = 0; // In the text.
+    std::uint32_t size = 0;   // Members, or bytes without quotes and escapes.
+    std::uint32_t extent = 1; // Tokens, with this one. For an escaped string, where its bytes are.
     Kind kind = Kind::null;
     bool is_escaped = false;
 };
@@ -49,8 +49,9 @@ public:
     // A string's bytes, or another scalar as it was written.
     [[nodiscard]] std::string_view text() const noexcept {
         const Token& own = token();
-        return {own.is_escaped ? document_->unescaped.data() + own.extent
-                               : document_->text.data() + own.offset + (own.kind == Kind::string ? 1 : 0),
+        return {own.is_escaped
+                    ? document_->unescaped.data() + own.extent
+                    : document_->text.data() + own.offset + (own.kind == Kind::string ? 1 : 0),
                 own.size};
     }
 
@@ -82,7 +83,9 @@ class Node::Iterator {
 public:
     Iterator() = default;
     Iterator(const Node& container, std::size_t at) noexcept
-        : document_(container.document_), keys_(container.kind() == Kind::object ? 1 : 0), at_(at) {}
+        : document_(container.document_),
+          keys_(container.kind() == Kind::object ? 1 : 0),
+          at_(at) {}
 
     Node operator*() const noexcept { return Node(*document_, at_ + keys_); }
 

@@ -100,7 +100,9 @@ Type EntryReader::implied_type(Node node) {
     if (const std::optional<Entry> known = known_entry(node.key(), node)) {
         return known->type;
     }
-    refuse_at(node, quote(node.key()) + R"( has no "type", and neither "types" nor the program has one of its name.)");
+    refuse_at(node,
+              quote(node.key()) +
+                  R"( has no "type", and neither "types" nor the program has one of its name.)");
 }
 
 // If the file describes the type, its values are in that form and not in the program's.

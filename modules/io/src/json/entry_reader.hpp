@@ -4,9 +4,9 @@
 #include <map>
 #include <string_view>
 
+#include "loader.hpp"
 #include "json/document.hpp"
 #include "json/type_reader.hpp"
-#include "loader.hpp"
 
 namespace varve::detail::io::json {
 

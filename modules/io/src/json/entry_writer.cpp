@@ -9,7 +9,8 @@ namespace varve::detail::io::json {
 namespace {
 
 template <class Enum, std::size_t Size>
-std::string_view word_for(Enum value, const std::array<std::string_view, Size>& words, Enum first = {}) {
+std::string_view word_for(Enum value, const std::array<std::string_view, Size>& words,
+                          Enum first = {}) {
     return words[static_cast<std::size_t>(value) - static_cast<std::size_t>(first)];
 }
 
@@ -124,15 +125,16 @@ private:
 
     void write_relation(const RelationOptions& options) {
         out_.key("relation").open('{', one_line);
-        for (const auto& [key, is_set] : {std::pair{"exclusive", options.exclusive},
-                                          std::pair{"symmetric", options.symmetric},
-                                          std::pair{"transitive", options.transitive}}) {
+        for (const auto& [key, is_set] :
+             {std::pair{"exclusive", options.exclusive}, std::pair{"symmetric", options.symmetric},
+              std::pair{"transitive", options.transitive}}) {
             if (is_set) {
                 out_.key(key).word("true");
             }
         }
         if (options.on_target_destroyed != OnTargetDestroyed::remove) {
-            out_.key("on_target_destroyed").string(word_for(options.on_target_destroyed, on_target_destroyed_words));
+            out_.key("on_target_destroyed")
+                .string(word_for(options.on_target_destroyed, on_target_destroyed_words));
         }
         out_.close();
     }

@@ -61,7 +61,8 @@ void Printer::start_line() {
 void Printer::flush() {
     written_ += text_.size();
     if (written_ > limits::json_size) {
-        refuse(Errc::limit_reached, "it would be larger than the " + std::to_string(limits::json_size) +
+        refuse(Errc::limit_reached, "it would be larger than the " +
+                                        std::to_string(limits::json_size) +
                                         " bytes that JSON may have. Use the binary format.");
     }
     sink_.write(std::as_bytes(std::span(text_)));

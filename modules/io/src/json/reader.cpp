@@ -47,10 +47,18 @@ std::uint32_t read_version(Node root) {
 }
 
 Sections find_sections(Node root) {
-    const auto [format, version, types, components, entities, pairs, resources, free_ids, tables, sparse_order] =
+    const auto [format, version, types, components, entities, pairs, resources, free_ids, tables,
+                sparse_order] =
         expect_keys(root, {"format", "version", "types", "components", "entities", "pairs",
                            "resources", "free_ids", "tables", "sparse_order"});
-    return {types, components, entities, expect_object(pairs), expect_object(resources), free_ids, expect_array(tables), expect_object(sparse_order)};
+    return {types,
+            components,
+            entities,
+            expect_object(pairs),
+            expect_object(resources),
+            free_ids,
+            expect_array(tables),
+            expect_object(sparse_order)};
 }
 
 void use_names(const Sections& sections, const Roster& roster, EntryReader& entries) {
@@ -99,7 +107,8 @@ void read_table_order(Reading& reading, Node section) {
         }
         std::ranges::sort(entries);
         if (const auto twice = std::ranges::adjacent_find(entries); twice != entries.end()) {
-            refuse_at(table, quote(reading.loader.entry(*twice).name) + " is listed twice. Keep one.");
+            refuse_at(table,
+                      quote(reading.loader.entry(*twice).name) + " is listed twice. Keep one.");
         }
     }
     blame(section, [&] { reading.loader.order_tables(tables); });

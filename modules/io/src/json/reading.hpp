@@ -1,11 +1,11 @@
 // The steps of a load, once the loader has the entries.
 #pragma once
 
+#include "loader.hpp"
 #include "json/entry_reader.hpp"
 #include "json/meter.hpp"
 #include "json/roster.hpp"
 #include "json/value_reader.hpp"
-#include "loader.hpp"
 
 namespace varve::detail::io::json {
 

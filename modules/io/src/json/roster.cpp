@@ -26,7 +26,8 @@ Roster::Roster(Node entities, Node free_ids, Budget& budget) {
         const auto [id, components, name, disabled, children] =
             expect_keys(node, {"id", "components", "name", "disabled", "children"});
         const auto position = static_cast<std::uint32_t>(members_.size());
-        members_.push_back({id ? claim(id, position, budget) : Entity{}, node, expect_object(components)});
+        members_.push_back(
+            {id ? claim(id, position, budget) : Entity{}, node, expect_object(components)});
     }
     budget.charge(expect_array(free_ids).size(), sizeof(Entity));
     free_ids_.reserve(free_ids.size());
@@ -55,7 +56,8 @@ std::size_t Roster::follow(Node link) const {
     }
     const bool has_other = id && id.index() < owners_.size() && owners_[id.index()] < freed;
     refuse_at(link, "no entity has the id " + to_string(id) + ". " +
-                        (has_other ? "Did you mean \"" + to_string(members_[owners_[id.index()]].id) + "\"?"
+                        (has_other ? "Did you mean \"" +
+                                         to_string(members_[owners_[id.index()]].id) + "\"?"
                                    : "If it was deleted, delete this link too."));
 }
 
@@ -73,8 +75,10 @@ Entity Roster::claim(Node node, std::uint32_t owner, Budget& budget) {
     }
     if (const std::uint32_t other = std::exchange(owners_[slot], owner); other != unused) {
         refuse_at(node, "the slot of " + to_string(id) + " is also that of " +
-                            (other == freed ? "an earlier free id" : "entities[" + std::to_string(other) + "]") +
-                            (owner == freed ? ". Remove this free id." : R"(. Leave out "id" to get a new one.)"));
+                            (other == freed ? "an earlier free id"
+                                            : "entities[" + std::to_string(other) + "]") +
+                            (owner == freed ? ". Remove this free id."
+                                            : R"(. Leave out "id" to get a new one.)"));
     }
     return id;
 }

@@ -116,8 +116,9 @@ private:
         std::size_t next = 0;
         for (const Node id : expect_array(order)) {
             const std::optional<std::size_t> member = reading_.roster.find(read_id(id));
-            const auto row = member ? std::ranges::lower_bound(rows, *member, {}, &SparseRow::member)
-                                    : rows.end();
+            const auto row = member
+                                 ? std::ranges::lower_bound(rows, *member, {}, &SparseRow::member)
+                                 : rows.end();
             if (row != rows.end() && row->member == *member &&
                 std::exchange(row->rank, next++) != SparseRow::unlisted) {
                 refuse_at(id, quote(id.text()) + " is listed twice. Keep one.");
@@ -141,7 +142,8 @@ private:
         for (const Part& part : parts_) {
             batch_.values.push_back(part.value);
         }
-        if (batch_.ids.size() == batch_rows || batch_.ids.size() * batch_.row_bytes >= batch_bytes) {
+        if (batch_.ids.size() == batch_rows ||
+            batch_.ids.size() * batch_.row_bytes >= batch_bytes) {
             flush();
         }
     }

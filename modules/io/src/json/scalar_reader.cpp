@@ -21,10 +21,17 @@ void store(ValueRef value, T bits) noexcept {
 
 void store_integer(ValueRef value, std::uint64_t bits) noexcept {
     switch (value.type().size()) {
-    case 1: store(value, static_cast<std::uint8_t>(bits)); break;
-    case 2: store(value, static_cast<std::uint16_t>(bits)); break;
-    case 4: store(value, static_cast<std::uint32_t>(bits)); break;
-    default: store(value, bits);
+    case 1:
+        store(value, static_cast<std::uint8_t>(bits));
+        break;
+    case 2:
+        store(value, static_cast<std::uint16_t>(bits));
+        break;
+    case 4:
+        store(value, static_cast<std::uint32_t>(bits));
+        break;
+    default:
+        store(value, bits);
     }
 }
 
@@ -200,15 +207,30 @@ Entity read_id(Node node) {
 void read_scalar(Node node, ValueRef value, Budget& budget) {
     const Type& type = value.type();
     switch (type.kind()) {
-    case TypeKind::boolean: store(value, expect_bool(node)); break;
-    case TypeKind::character: store(value, read_character(node)); break;
-    case TypeKind::f32: store(value, read_real<float, std::uint32_t>(node, type)); break;
-    case TypeKind::f64: store(value, read_real<double, std::uint64_t>(node, type)); break;
-    case TypeKind::string: read_string(node, *static_cast<std::string*>(value.data()), budget); break;
-    case TypeKind::entity: store(value, read_id(node)); break;
+    case TypeKind::boolean:
+        store(value, expect_bool(node));
+        break;
+    case TypeKind::character:
+        store(value, read_character(node));
+        break;
+    case TypeKind::f32:
+        store(value, read_real<float, std::uint32_t>(node, type));
+        break;
+    case TypeKind::f64:
+        store(value, read_real<double, std::uint64_t>(node, type));
+        break;
+    case TypeKind::string:
+        read_string(node, *static_cast<std::string*>(value.data()), budget);
+        break;
+    case TypeKind::entity:
+        store(value, read_id(node));
+        break;
     case TypeKind::enumeration:
-    case TypeKind::bitmask: store_integer(value, read_enum(node, type)); break;
-    default: store_integer(value, read_integer(node, type.kind()));
+    case TypeKind::bitmask:
+        store_integer(value, read_enum(node, type));
+        break;
+    default:
+        store_integer(value, read_integer(node, type.kind()));
     }
 }
 

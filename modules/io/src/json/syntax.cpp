@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "problem.hpp"
 #include "json/decimal.hpp"
 #include "json/document.hpp"
 #include "json/encoding.hpp"
 #include "json/message.hpp"
-#include "problem.hpp"
 
 namespace varve::detail::io::json {
 namespace {
@@ -202,7 +202,8 @@ private:
     void scan_character() {
         const std::size_t size = character_size();
         if (static_cast<unsigned char>(text_[at_]) >= 0x80 &&
-            (text_.substr(at_, size).find('"') != std::string_view::npos || !is_utf8(ahead(size)))) {
+            (text_.substr(at_, size).find('"') != std::string_view::npos ||
+             !is_utf8(ahead(size)))) {
             fail("the text is not valid Unicode here. Save the file as UTF-8");
         }
         at_ += size;

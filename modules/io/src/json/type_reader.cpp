@@ -75,7 +75,8 @@ Type TypeReader::read(Node reference) {
     }
     // A component's own type is one more level.
     if (++depth_ > limits::type_depth + 1) {
-        refuse_at(reference, "a type is nested more than " + std::to_string(limits::type_depth) + " deep.",
+        refuse_at(reference,
+                  "a type is nested more than " + std::to_string(limits::type_depth) + " deep.",
                   Errc::limit_reached);
     }
     const Type type =
@@ -95,8 +96,8 @@ std::optional<Type> TypeReader::find(std::string_view label) {
         if (std::exchange(is_begun, true)) {
             refuse_at(node, "the type " + quote(label) + " contains itself.");
         }
-        const TypeKind kind = kind_after(TypeKind::enumeration,
-                                         expect_word(expect_member(node, "kind"), named_kind_words));
+        const TypeKind kind = kind_after(
+            TypeKind::enumeration, expect_word(expect_member(node, "kind"), named_kind_words));
         type = count(node, kind == TypeKind::structure ? read_struct(node) : read_enum(node, kind));
     }
     return type;
@@ -113,7 +114,8 @@ Type TypeReader::read_label(Node label) {
     for (const auto& described : described_) {
         labels.push_back(described.first);
     }
-    refuse_at(label, "the type " + quote(label.text()) + R"( is not in "types", and is not one that the program declares.)" +
+    refuse_at(label, "the type " + quote(label.text()) +
+                         R"( is not in "types", and is not one that the program declares.)" +
                          suggest(label.text(), labels));
 }
 
@@ -125,22 +127,24 @@ Type TypeReader::read_container(Node node) {
     if (kind == TypeKind::map) {
         key = read(expect_keys(node, {"kind", "element", "key"}, 3)[2]);
     } else if (kind == TypeKind::array) {
-        length = read_integer(expect_keys(node, {"kind", "element", "length"}, 3)[2], TypeKind::u32);
+        length =
+            read_integer(expect_keys(node, {"kind", "element", "length"}, 3)[2], TypeKind::u32);
     } else {
         expect_keys(node, {"kind", "element"}, 2);
     }
     const Type element = read(node.find("element"));
     budget_.charge(1, type_bytes + element.name().size() + (key ? key->name().size() : 0));
     return count(node, blame(node, [&] {
-        return kind == TypeKind::map      ? Type::map(*key, element)
-               : kind == TypeKind::array  ? Type::array(element, length)
-               : kind == TypeKind::vector ? Type::vector(element)
-                                          : Type::optional(element);
-    }));
+                     return kind == TypeKind::map      ? Type::map(*key, element)
+                            : kind == TypeKind::array  ? Type::array(element, length)
+                            : kind == TypeKind::vector ? Type::vector(element)
+                                                       : Type::optional(element);
+                 }));
 }
 
 Type TypeReader::read_struct(Node node) {
-    const auto [kind, name, version, members] = expect_keys(node, {"kind", "name", "version", "fields"});
+    const auto [kind, name, version, members] =
+        expect_keys(node, {"kind", "name", "version", "fields"});
     const std::string own_name = name ? read_name(name, budget_) : std::string(node.key());
     const StructOptions options{
         .version = version ? static_cast<std::uint32_t>(read_integer(version, TypeKind::u32)) : 0};
@@ -154,7 +158,8 @@ Type TypeReader::read_struct(Node node) {
 }
 
 Type TypeReader::read_enum(Node node, TypeKind kind) {
-    const auto [word, number, name, members] = expect_keys(node, {"kind", "number", "name", "constants"}, 2);
+    const auto [word, number, name, members] =
+        expect_keys(node, {"kind", "number", "name", "constants"}, 2);
     const std::string own_name = name ? read_name(name, budget_) : std::string(node.key());
     const TypeKind integer =
         kind_after(TypeKind::i8, expect_word(number, scalar_names(TypeKind::i8, TypeKind::u64)));
@@ -162,11 +167,13 @@ Type TypeReader::read_enum(Node node, TypeKind kind) {
     std::vector<Constant> constants;
     for (const Node member : members) {
         const auto [constant, value] = expect_keys(member, {"name", "value"}, 2);
-        constants.push_back({read_name(constant, budget_), static_cast<std::int64_t>(read_integer(value, integer))});
+        constants.push_back({read_name(constant, budget_),
+                             static_cast<std::int64_t>(read_integer(value, integer))});
     }
     return blame(node, [&] {
-        return kind == TypeKind::bitmask ? Type::bitmask(own_name, std::move(constants), integer)
-                                         : Type::enumeration(own_name, std::move(constants), integer);
+        return kind == TypeKind::bitmask
+                   ? Type::bitmask(own_name, std::move(constants), integer)
+                   : Type::enumeration(own_name, std::move(constants), integer);
     });
 }
 

@@ -33,12 +33,21 @@ void ValueReader::make_room(std::uint64_t bytes) {
 
 void ValueReader::read(Node node, ValueRef value) {
     switch (value.type().kind()) {
-    case TypeKind::structure: read_fields(node, value); break;
+    case TypeKind::structure:
+        read_fields(node, value);
+        break;
     case TypeKind::array:
-    case TypeKind::vector: read_elements(node, value); break;
-    case TypeKind::optional: read_optional(node, value); break;
-    case TypeKind::map: read_map(node, value); break;
-    default: read_scalar(node, value, budget_);
+    case TypeKind::vector:
+        read_elements(node, value);
+        break;
+    case TypeKind::optional:
+        read_optional(node, value);
+        break;
+    case TypeKind::map:
+        read_map(node, value);
+        break;
+    default:
+        read_scalar(node, value, budget_);
     }
 }
 

@@ -23,8 +23,11 @@ std::size_t count_steps(const Contents& contents) {
 class ContentsWriter {
 public:
     ContentsWriter(const Contents& contents, Sink& sink, const Progress& progress)
-        : contents_(contents), reader_(contents.reader), out_(sink),
-          meter_(progress, count_steps(contents), 0), rows_in_order_(contents.sets.size()) {}
+        : contents_(contents),
+          reader_(contents.reader),
+          out_(sink),
+          meter_(progress, count_steps(contents), 0),
+          rows_in_order_(contents.sets.size()) {}
 
     void write() {
         out_.open('{');
@@ -115,7 +118,8 @@ private:
         if (!parts_.empty()) {
             out_.key("components").open('{');
             for (const Part& part : parts_) {
-                out_.key(name_of(part.entry)).value({contents_.entries[part.entry].type, part.value});
+                out_.key(name_of(part.entry))
+                    .value({contents_.entries[part.entry].type, part.value});
             }
             out_.close();
         }
@@ -213,7 +217,9 @@ private:
         for (std::size_t at = 0; at != contents_.sets.size(); ++at) {
             if (const Contents::Table& set = contents_.sets[at]; rows_in_order_[at] != set.size) {
                 out_.key(name_of(set.columns[0].entry)).open('[');
-                each_row(set, [this](Entity entity, std::size_t) { out_.item().string(to_string(entity)); });
+                each_row(set, [this](Entity entity, std::size_t) {
+                    out_.item().string(to_string(entity));
+                });
                 out_.close();
             }
         }
