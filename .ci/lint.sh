@@ -104,10 +104,10 @@ tidy_jobs() {
 
 is_compiled_by_folder() {
     case ${1#"$root"/} in
-        examples/topics/* | tests/no_exceptions/* | tests/packaging/* | tests/shared_library/*)
+        examples/topics/* | tests/fuzz/* | tests/no_exceptions/* | tests/packaging/* | tests/shared_library/*)
             return 1
             ;;
-        examples/* | modules/* | src/* | tests/*) return 0 ;;
+        examples/* | modules/* | src/* | tests/* | tools/*) return 0 ;;
         *) return 1 ;;
     esac
 }

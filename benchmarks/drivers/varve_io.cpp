@@ -27,7 +27,9 @@ public:
     Bodies() : ids(populate(*this, million)) {}
 
     varve::World& world() { return world_; }
-    void rewrite_all() { world_.each([](Position& p) { p.x += 1; }); }
+    void rewrite_all() {
+        world_.each([](Position& p) { p.x += 1; });
+    }
 
     const std::vector<varve::Entity> ids;
 };
@@ -53,7 +55,8 @@ double best_us(Work work) {
 Result save_to_memory() {
     Bodies bodies;
     Bytes bytes;
-    const double us = mean_us([](std::uint32_t) {}, [&] { varve::save(bodies.world(), bytes).value(); });
+    const double us =
+        mean_us([](std::uint32_t) {}, [&] { varve::save(bodies.world(), bytes).value(); });
     return {us, varve::state_hash(varve::load_snapshot(bytes).value())};
 }
 
@@ -99,7 +102,10 @@ Result other_form() {
     Bodies bodies;
     Bytes bytes;
     const auto save = [&] { varve::save(bodies.world(), bytes, {Format, Compression}).value(); };
-    const auto load = [&] { varve::World world; varve::load(world, bytes).value(); };
+    const auto load = [&] {
+        varve::World world;
+        varve::load(world, bytes).value();
+    };
     save();
     return {Loads ? best_us(load) : best_us(save), bytes.size()};
 }

@@ -149,8 +149,9 @@ std::uint64_t hash_strip(StripRows rows, StripRows nearby, HashOf hash_of) {
     };
     const std::uint64_t nearby_sum =
         nearby.strip != nullptr ? nearby.strip->known_hash.load(std::memory_order_relaxed) : 0;
-    const Word differing =
-        nearby_sum != 0 && nearby.count == rows.count ? Strip::differences(rows.strip, nearby.strip) : all_bits;
+    const Word differing = nearby_sum != 0 && nearby.count == rows.count
+                               ? Strip::differences(rows.strip, nearby.strip)
+                               : all_bits;
     const std::uint64_t sum = 2 * count_bits(differing) < blocks_for(rows.count)
                                   ? nearby_sum - sum_of(nearby, differing) + sum_of(rows, differing)
                                   : sum_of(rows, all_bits);
@@ -187,11 +188,12 @@ std::uint64_t hash_strips(const Image& image, const Image& nearby, const Layout:
 std::uint64_t hash_index(const Image& image, const Image& nearby) {
     std::uint64_t sum = 0;
     for (std::uint32_t page = 0; page < image.index.size(); ++page) {
-        sum += hash_strip({image.index[page].get(), page_rows}, {find_in(nearby.index, page), page_rows},
-                          [page](StripRows rows, std::uint32_t block) {
-            return hash_records(reinterpret_cast<const Record*>(rows.strip->block(block)),
-                                page * page_rows + block * block_rows);
-        });
+        sum += hash_strip(
+            {image.index[page].get(), page_rows}, {find_in(nearby.index, page), page_rows},
+            [page](StripRows rows, std::uint32_t block) {
+                return hash_records(reinterpret_cast<const Record*>(rows.strip->block(block)),
+                                    page * page_rows + block * block_rows);
+            });
     }
     return sum;
 }

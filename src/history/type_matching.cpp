@@ -39,7 +39,8 @@ void check_relation(const Component* component, const RelationImage& relation) {
 }
 
 // `origin` is null for a type that was described at run time.
-Component& register_type(Store& store, const ComponentInfo& info, const TypeInfo* origin, bool named) {
+Component& register_type(Store& store, const ComponentInfo& info, const TypeInfo* origin,
+                         bool named) {
     if (origin == nullptr) {
         return store.registry.add(info);
     }
@@ -77,7 +78,8 @@ Vector<Component*> match_types(LinkedStore& store, const Image& image) {
 
 void copy_types(const LinkedStore& from, LinkedStore& to) {
     for (const Component* component : from.registry.all()) {
-        const TypeInfo* const origin = component->origin != &component->type ? component->origin : nullptr;
+        const TypeInfo* const origin =
+            component->origin != &component->type ? component->origin : nullptr;
         Component& made = register_type(to, component->describe(), origin, component->named);
         if (component->relation != nullptr) {
             to.links.define(made, component->relation->options);

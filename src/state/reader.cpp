@@ -131,7 +131,8 @@ std::size_t StateReader::shared_rows(std::size_t table, std::size_t row, const S
     const std::size_t at = ours->rows - left;
     detail::Word differing = 0;
     for (std::size_t strip = 0; ours != theirs && strip != ours->strips.size(); ++strip) {
-        differing |= detail::Strip::differences(ours->strips[strip].get(), theirs->strips[strip].get());
+        differing |=
+            detail::Strip::differences(ours->strips[strip].get(), theirs->strips[strip].get());
     }
     const std::size_t block = at / detail::block_rows;
     const auto same = static_cast<std::size_t>(std::countr_zero(differing >> block));

@@ -27,7 +27,8 @@ VARVE_INLINE Record& free_record(WorldState& world, std::size_t slots, Entity en
         if (entity.index() >= slots) [[unlikely]] {
             fail_to_use(entity, "its slot does not exist.");
         }
-        world.index.extend(std::min<std::size_t>(slots, std::size_t{entity.index() | (page_rows - 1)} + 1));
+        world.index.extend(
+            std::min<std::size_t>(slots, std::size_t{entity.index() | (page_rows - 1)} + 1));
     }
     Record& record = world.entities[entity.index()];
     if (record.location) [[unlikely]] {
@@ -40,7 +41,8 @@ VARVE_INLINE Record& free_record(WorldState& world, std::size_t slots, Entity en
 bool are_unused_runs(WorldState& world, std::size_t slots, std::span<const Entity> ids) {
     for (std::uint32_t next = 0; starts_with_run(ids) && ids[0].index() >= next;
          ids = ids.subspan(block_rows)) {
-        const Record* const records = &free_record(world, slots, ids[block_rows - 1]) - (block_rows - 1);
+        const Record* const records =
+            &free_record(world, slots, ids[block_rows - 1]) - (block_rows - 1);
         static constexpr Record unused[block_rows] = {};
         if (ids[0].generation() == 0 || std::memcmp(records, unused, sizeof unused) != 0) {
             return false;

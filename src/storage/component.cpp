@@ -70,7 +70,8 @@ void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint
 }
 
 ComponentInfo Component::describe() const {
-    ComponentInfo info{type.name, type.size, type.alignment, storage, type.lifecycle, transient, on_instantiate};
+    ComponentInfo info{type.name,      type.size, type.alignment, storage,
+                       type.lifecycle, transient, on_instantiate};
     for (const std::uint32_t offset : entity_fields) {
         info.entity_fields.push_back(EntityField::at(offset));
     }

@@ -99,8 +99,8 @@ inline bool starts_with_run(std::span<const Entity> ids) noexcept {
             wrong[lane] |= ids[at + lane + 4].bits() - ids[at + lane].bits() - 4;
         }
     }
-    return (wrong[0] | wrong[1] | wrong[2] | wrong[3]) == 0 &&
-           ids[1].bits() == ids[0].bits() + 1 && ids[2].bits() == ids[0].bits() + 2;
+    return (wrong[0] | wrong[1] | wrong[2] | wrong[3]) == 0 && ids[1].bits() == ids[0].bits() + 1 &&
+           ids[2].bits() == ids[0].bits() + 2;
 }
 
 // The blocks that `count` rows or slots from `first` on fall in. `count` is not zero.

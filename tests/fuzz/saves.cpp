@@ -57,13 +57,13 @@ World seed_world(std::uint64_t seed) {
     play(world, dice, 12);
     if (seed % 2 == 0) {
         Schedule schedule(world);
-        schedule.add<Changed<Spot>>("send", [](const Spot&, EventWriter<Owes> out, Local<int> sent) {
-            out.send({++*sent});
-        });
+        schedule.add<Changed<Spot>>("send", [](const Spot&, EventWriter<Owes> out,
+                                               Local<int> sent) { out.send({++*sent}); });
         schedule.tick(1);
     }
-    const Type unknown = Type::structure("mod.Loot", {{"bags", Type::vector(Type::of<Bag>())},
-                                                      {"odds", Type::of<std::map<Entity, char>>()}});
+    const Type unknown =
+        Type::structure("mod.Loot", {{"bags", Type::vector(Type::of<Bag>())},
+                                     {"odds", Type::of<std::map<Entity, char>>()}});
     world.add(world.spawn(), world.component(unknown.component()));
     return world;
 }

@@ -24,9 +24,8 @@ struct Heading {
 
 VARVE_DECLARE(Heading, "io.Heading") {
     type.version(2).field("radians", &Heading::radians);
-    type.upgrade([](ValueView old, Heading& heading) {
-        heading.radians = old["turns"].as<float>() * 6;
-    });
+    type.upgrade(
+        [](ValueView old, Heading& heading) { heading.radians = old["turns"].as<float>() * 6; });
 }
 
 struct Opaque {
@@ -61,8 +60,9 @@ TEST(ChangedTypes, LoadWithFieldsAddedRemovedReorderedWidenedAndRenamed) {
             load(world, saved(before, {.format = format}), {.report = &report}).value();
             for (const Hero& hero : {world.get<Hero>(entity), world.resource<Hero>(),
                                      world.relations().get<Hero>(entity, entity)}) {
-                EXPECT_EQ(to_json(ValueView::of(hero)),
-                          R"({"speed": 1.5, "health": -12, "title": "Sir", "luck": 0.5, "level": 0})");
+                EXPECT_EQ(
+                    to_json(ValueView::of(hero)),
+                    R"({"speed": 1.5, "health": -12, "title": "Sir", "luck": 0.5, "level": 0})");
             }
             EXPECT_EQ(report.converted, std::vector<std::string>{name});
         }
@@ -97,7 +97,8 @@ TEST(ChangedTypes, GoThroughTheUpgradeHookWhoseExceptionFailsTheLoad) {
     ValueArray degrees(Type::structure("io.Heading", {{"degrees", Type::of<float>()}}));
     World other;
     spawn_value(other, degrees);
-    EXPECT_TRUE(fails_with(load(world, saved(other)).error(), Errc::incompatible, {"io.Heading", "turns"}));
+    EXPECT_TRUE(
+        fails_with(load(world, saved(other)).error(), Errc::incompatible, {"io.Heading", "turns"}));
 }
 
 TEST(ChangedTypes, MayGainOrLoseAllTheirFields) {
@@ -135,7 +136,8 @@ TEST(ChangedTypes, OfRunTimeGoByTheirFormerNamesToo) {
     World before;
     const Entity entity = spawn_value(before, old);
 
-    const Type type = Type::structure("mod.Energy", {{"left", Type::of<double>()}}, {.former_names = {"mod.Mana"}});
+    const Type type = Type::structure("mod.Energy", {{"left", Type::of<double>()}},
+                                      {.former_names = {"mod.Mana"}});
     World world;
     world.component<Spot>();
     const ComponentId id = world.component(type.component());
@@ -152,8 +154,8 @@ TEST(ChangedTypes, MustStillBeDeclared) {
 }
 
 TEST(UnknownComponents, AreKeptAndWrittenBack) {
-    ValueArray spell(Type::structure("mod.Spell", {{"words", Type::of<std::vector<std::string>>()},
-                                                   {"at", Type::of<Spot>()}}));
+    ValueArray spell(Type::structure(
+        "mod.Spell", {{"words", Type::of<std::vector<std::string>>()}, {"at", Type::of<Spot>()}}));
     spell[0]["words"].set(std::vector<std::string>{"abra", "cadabra"});
     World modded;
     const Entity wizard = spawn_value(modded, spell, Storage::sparse);
@@ -171,7 +173,8 @@ TEST(UnknownComponents, AreKeptAndWrittenBack) {
 
     plain.set(wizard, Spot{1, 2});
     load(modded, saved(plain)).value();
-    EXPECT_EQ(compare({spell.type(), modded.get(wizard, id)}, spell[0]), std::strong_ordering::equal);
+    EXPECT_EQ(compare({spell.type(), modded.get(wizard, id)}, spell[0]),
+              std::strong_ordering::equal);
 }
 
 TEST(UnknownComponents, NeverLoseAFieldToAnEarlierFile) {
@@ -182,7 +185,8 @@ TEST(UnknownComponents, NeverLoseAFieldToAnEarlierFile) {
     spawn_value(saves[1], second);
     World world;
     load(world, saved(saves[0])).value();
-    EXPECT_TRUE(fails_with(load(world, saved(saves[1])).error(), Errc::incompatible, {"new world"}));
+    EXPECT_TRUE(
+        fails_with(load(world, saved(saves[1])).error(), Errc::incompatible, {"new world"}));
 
     world.component(first.type().component());
     EXPECT_TRUE(load(world, saved(saves[1])));

@@ -21,8 +21,9 @@ testing::AssertionResult is_in_state(const World& world, const Snapshot& state) 
 
 testing::AssertionResult fails_with(const Failure& failure, Errc code,
                                     std::initializer_list<std::string_view> parts) {
-    return failure.code == code ? mentions(failure.message, parts)
-                                : testing::AssertionFailure() << "another code: " << failure.message;
+    return failure.code == code
+               ? mentions(failure.message, parts)
+               : testing::AssertionFailure() << "another code: " << failure.message;
 }
 
 Folder::Folder()

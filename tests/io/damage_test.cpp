@@ -13,8 +13,8 @@ TEST(DamagedSaves, AreTruncatedWhereverTheyAreCut) {
         const Bytes bytes = saved(played_game(1, 40), {.compression = compression});
         World world;
         for (std::size_t size = 0; size != bytes.size(); ++size) {
-            ASSERT_TRUE(fails_with(load(world, std::span(bytes).first(size)).error(), Errc::truncated,
-                                   {"truncated"}))
+            ASSERT_TRUE(fails_with(load(world, std::span(bytes).first(size)).error(),
+                                   Errc::truncated, {"truncated"}))
                 << size;
         }
         EXPECT_FALSE(world.find_component<Spot>());
@@ -29,7 +29,8 @@ TEST(DamagedSaves, AreCorruptWhicheverBitIsFlipped) {
         const std::byte flip = std::byte{1} << bit % 8;
         bytes[bit / 8] ^= flip;
         const bool is_later = bit > 8 * version_offset && bit < 8 * (version_offset + 4);
-        ASSERT_TRUE(fails_with(load(world, bytes).error(), is_later ? Errc::newer_format : Errc::corrupt))
+        ASSERT_TRUE(
+            fails_with(load(world, bytes).error(), is_later ? Errc::newer_format : Errc::corrupt))
             << bit;
         bytes[bit / 8] ^= flip;
     }
@@ -41,7 +42,18 @@ TEST(DamagedSaves, AreCorruptWhicheverBitIsFlipped) {
 TEST(DamagedSaves, OfALaterVersionSaySo) {
     Bytes bytes = saved(World());
     bytes[version_offset] = std::byte{format_version + 1};
-    EXPECT_TRUE(fails_with(load_snapshot(bytes).error(), Errc::newer_format, {"version 2", "up to 1"}));
+    EXPECT_TRUE(
+        fails_with(load_snapshot(bytes).error(), Errc::newer_format, {"version 2", "up to 1"}));
+}
+
+TEST(MistypedSaves, GetTheNameOfATypeThatOnlyTheProgramHas) {
+    World world;
+    world.spawn(Asleep{});
+    const Bytes bytes = saved(world, {.format = Format::json});
+    std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    text.replace(text.rfind("io.Asleep", text.find("tables")), 9, "io.Fevre");
+    EXPECT_TRUE(fails_with(load_snapshot(std::as_bytes(std::span(text))).error(), Errc::corrupt,
+                           {"io.Fevre", "io.Fever"}));
 }
 
 TEST(DamagedDeltas, ChangeNothing) {

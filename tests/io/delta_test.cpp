@@ -22,7 +22,8 @@ TEST(Deltas, LeadBetweenAnyTwoStates) {
                                   : dice.one_in(12) ? snapshot(played_game(seed + 99, 100))
                                                     : states.back();
             const DeltaOptions options{step % 5 == 0 ? Compression::fast : Compression::none};
-            const Result<void> applied = apply_delta(receiver, make_delta(held, next, options).value());
+            const Result<void> applied =
+                apply_delta(receiver, make_delta(held, next, options).value());
             ASSERT_TRUE(applied) << applied.error().message << '\n' << to_string(diff(held, next));
             ASSERT_TRUE(is_in_state(receiver, next));
             held = next;
@@ -49,7 +50,8 @@ TEST(Deltas, HoldOnlyWhatChanged) {
     EXPECT_LT(size_after([&] { world.set(ids[9000], Spot{1, 1}); }), 130U);
     EXPECT_LT(size_after([&] { world.destroy(ids[5]); }), 130U);
     EXPECT_LT(size_after([&] { world.names().set(ids[6], "six"); }), 130U);
-    EXPECT_LT(size_after([&] { world.hierarchy().attach(world.spawn(Spot{}, Vitals{}), ids[0]); }), 300U);
+    EXPECT_LT(size_after([&] { world.hierarchy().attach(world.spawn(Spot{}, Vitals{}), ids[0]); }),
+              300U);
     EXPECT_EQ(state_hash(receiver), state_hash(world));
 }
 
@@ -62,7 +64,8 @@ TEST(Deltas, AreRefusedByAWorldInAnotherState) {
 
     EXPECT_TRUE(fails_with(apply_delta(world, delta).error(), Errc::wrong_base));
     EXPECT_TRUE(fails_with(apply_delta(world, delta, {Verify::changes}).error(), Errc::corrupt));
-    EXPECT_TRUE(fails_with(apply_delta(world, saved(world)).error(), Errc::incompatible, {"not a delta"}));
+    EXPECT_TRUE(
+        fails_with(apply_delta(world, saved(world)).error(), Errc::incompatible, {"not a delta"}));
     EXPECT_TRUE(fails_with(load(world, delta).error(), Errc::incompatible, {"apply_delta"}));
     EXPECT_TRUE(is_in_state(world, after));
 }
@@ -97,7 +100,8 @@ TEST(Deltas, ReachAReceiverWithOtherFieldsIfHashesAreNotChecked) {
     const Bytes delta = make_delta(Snapshot(), snapshot(sender)).value();
 
     World receiver;
-    EXPECT_TRUE(fails_with(apply_delta(receiver, delta).error(), Errc::incompatible, {"Verify::changes"}));
+    EXPECT_TRUE(
+        fails_with(apply_delta(receiver, delta).error(), Errc::incompatible, {"Verify::changes"}));
     EXPECT_EQ(receiver.size(), 0U);
     apply_delta(receiver, delta, {Verify::changes}).value();
     EXPECT_EQ(receiver.get<Fever>(entity).degrees, -40);

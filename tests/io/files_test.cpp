@@ -66,7 +66,9 @@ TEST(Files, StayWholeWhenTheProgramIsKilled) {
     const World world = large_world();
 
     for (const double moment : {0.0, 0.7, 1.0}) {
-        const Progress die = [moment](double done) { return done >= moment && raise(SIGKILL) != 0; };
+        const Progress die = [moment](double done) {
+            return done >= moment && raise(SIGKILL) != 0;
+        };
         EXPECT_EXIT(static_cast<void>(save(world, file, {.progress = die})),
                     testing::KilledBySignal(SIGKILL), "");
         EXPECT_EQ(contents_of(file), old);
@@ -105,10 +107,12 @@ TEST(Files, AreJsonByTheirExtensionAndLoadByTheirContents) {
 TEST(Files, ThatCannotBeOpenedAreNamed) {
     const Folder folder;
     World world;
-    EXPECT_TRUE(fails_with(load(world, folder.path / "none.varve").error(), Errc::io, {"none.varve"}));
+    EXPECT_TRUE(
+        fails_with(load(world, folder.path / "none.varve").error(), Errc::io, {"none.varve"}));
     EXPECT_TRUE(fails_with(load(world, folder.path).error(), Errc::io, {"regular file"}));
     EXPECT_TRUE(fails_with(save(world, folder.path).error(), Errc::io, {"regular file"}));
-    EXPECT_TRUE(fails_with(save(world, folder.path / "no" / "a.varve").error(), Errc::io, {"a.varve"}));
+    EXPECT_TRUE(
+        fails_with(save(world, folder.path / "no" / "a.varve").error(), Errc::io, {"a.varve"}));
     EXPECT_TRUE(fails_with(save(world, "").error(), Errc::io));
     EXPECT_EQ(folder.file_count(), 0U);
 }

@@ -12,16 +12,20 @@ void add_harbour_systems(Schedule& schedule) {
     schedule.add<Changed<Spot>>("toll", [](const Spot&, EventWriter<Owes> tolls, Local<int> count) {
         tolls.send({++*count});
     });
-    schedule.add("bank", [](EventReader<Owes> tolls, Res<Weather> weather) {
-        weather->wind += static_cast<float>(tolls.size());
-    }).every(10);
+    schedule
+        .add("bank",
+             [](EventReader<Owes> tolls, Res<Weather> weather) {
+                 weather->wind += static_cast<float>(tolls.size());
+             })
+        .every(10);
 }
 
 // What the saves were made from.
 World harbour() {
     World world = new_game();
     world.destroy(world.spawn());
-    const Entity quay = world.spawn(Spot{1.5F, -2}, Vitals{true, -5'000'000'000, Mood::angry, Senses{5}});
+    const Entity quay =
+        world.spawn(Spot{1.5F, -2}, Vitals{true, -5'000'000'000, Mood::angry, Senses{5}});
     const Entity gone = world.spawn(Asleep{}, Fever{1});
     const Entity barge = world.spawn(Prefab{}, Armour{3});
     const Entity mast = world.spawn(Anchor{barge});
@@ -29,7 +33,8 @@ World harbour() {
     world.prefabs().add_slot(barge, mast);
     const Entity boat = world.prefabs().instantiate(barge);
     const Entity gull = world.spawn(Disabled{}, Fever{41});
-    world.set(boat, Bag{"Möwe", {{1, 2}, {3, 4}}, {true, false}, quay, {{"gold", -7}}, {0.1, 1e300}});
+    world.set(boat,
+              Bag{"Möwe", {{1, 2}, {3, 4}}, {true, false}, quay, {{"gold", -7}}, {0.1, 1e300}});
     world.set(quay, Fever{2});
     world.destroy(gone);
     world.disable<Vitals>(quay);
@@ -48,7 +53,7 @@ World harbour() {
     return world;
 }
 
-// What the delta leads to. It has a section of every kind but one.
+// What the delta leads to.
 void change_harbour(World& world) {
     const Entity quay = world.names().find("quay");
     const Entity boat = world.names().find_child(quay, "no. 1");
@@ -83,19 +88,6 @@ TEST(VersionOne, DeltasApply) {
     load(world, fixtures / "v1.varve").value();
     apply_delta(world, contents_of(fixtures / "v1.delta")).value();
     EXPECT_TRUE(is_in_state(world, snapshot(wanted)));
-}
-
-TEST(VersionOne, MAKE) {
-    World world = harbour();
-    save(world, fixtures / "v1.varve").value();
-    save(world, fixtures / "v1-zstd.varve", {.compression = Compression::small}).value();
-    save(world, fixtures / "v1.json").value();
-    const Snapshot before = snapshot(world);
-    change_harbour(world);
-    const Bytes d = make_delta(before, snapshot(world)).value();
-    std::FILE* f = std::fopen((fixtures / "v1.delta").c_str(), "wb");
-    std::fwrite(d.data(), 1, d.size(), f);
-    std::fclose(f);
 }
 
 } // namespace

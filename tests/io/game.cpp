@@ -19,8 +19,12 @@ std::vector<Entity> living(const World& world) {
 void give_value(World& world, Entity entity, Entity other, std::size_t kind, int number) {
     const auto real = static_cast<float>(number) / 8;
     switch (kind) {
-    case 0: world.set(entity, Spot{real, -real}); break;
-    case 1: world.set(entity, Vitals{number % 2 == 0, -number, Mood::angry, Senses{5}}); break;
+    case 0:
+        world.set(entity, Spot{real, -real});
+        break;
+    case 1:
+        world.set(entity, Vitals{number % 2 == 0, -number, Mood::angry, Senses{5}});
+        break;
     case 2:
         world.set(entity, Bag{std::string(static_cast<std::size_t>(number % 40), 'x'),
                               std::vector<Spot>(static_cast<std::size_t>(number % 3), {real, 1}),
@@ -29,11 +33,20 @@ void give_value(World& world, Entity entity, Entity other, std::size_t kind, int
                               {{"gold", static_cast<std::int16_t>(number)}, {"", 2}},
                               {0.1, double{real}}});
         break;
-    case 3: world.set(entity, Fever{number}); break;
-    case 4: world.set(entity, Anchor{other}); break;
-    case 5: world.set(entity, Armour{static_cast<std::uint8_t>(number)}); break;
-    case 6: world.add<Asleep>(entity); break;
-    default: world.add<Disabled>(entity);
+    case 3:
+        world.set(entity, Fever{number});
+        break;
+    case 4:
+        world.set(entity, Anchor{other});
+        break;
+    case 5:
+        world.set(entity, Armour{static_cast<std::uint8_t>(number)});
+        break;
+    case 6:
+        world.add<Asleep>(entity);
+        break;
+    default:
+        world.add<Disabled>(entity);
     }
 }
 
@@ -57,16 +70,34 @@ void change_links(World& world, model::Dice& dice, Entity entity, Entity other) 
     Relations relations = world.relations();
     switch (dice.below(12)) {
     case 0:
-    case 1: world.hierarchy().attach(entity, other); break;
-    case 2: world.hierarchy().attach_before(entity, other); break;
-    case 3: world.hierarchy().detach(entity); break;
-    case 4: world.names().set(entity, std::string(1, static_cast<char>('a' + dice.below(4)))); break;
-    case 5: world.names().remove(entity); break;
+    case 1:
+        world.hierarchy().attach(entity, other);
+        break;
+    case 2:
+        world.hierarchy().attach_before(entity, other);
+        break;
+    case 3:
+        world.hierarchy().detach(entity);
+        break;
+    case 4:
+        world.names().set(entity, std::string(1, static_cast<char>('a' + dice.below(4))));
+        break;
+    case 5:
+        world.names().remove(entity);
+        break;
     case 6:
-    case 7: relations.add<Knows>(entity, other); break;
-    case 8: relations.add<Married>(entity, other); break;
-    case 9: relations.set(entity, other, Owes{dice.number()}); break;
-    case 10: relations.remove<Owes>(entity, relations.target<Owes>(entity)); break;
+    case 7:
+        relations.add<Knows>(entity, other);
+        break;
+    case 8:
+        relations.add<Married>(entity, other);
+        break;
+    case 9:
+        relations.set(entity, other, Owes{dice.number()});
+        break;
+    case 10:
+        relations.remove<Owes>(entity, relations.target<Owes>(entity));
+        break;
     default:
         if (const Entity first = relations.target<Knows>(entity)) {
             relations.remove<Knows>(entity, first);
@@ -78,13 +109,26 @@ void change_links(World& world, model::Dice& dice, Entity entity, Entity other) 
 void change_rarely(World& world, model::Dice& dice, Entity entity) {
     std::vector<Entity> batch(dice.below(150));
     switch (dice.below(7)) {
-    case 0: world.add<Prefab>(entity); break;
-    case 1: world.prefabs().instantiate(entity); break;
-    case 2: world.set_resource(Weather{"grey", static_cast<float>(dice.number())}); break;
-    case 3: world.remove_resource<Weather>(); break;
-    case 4: world.shrink(); break;
-    case 5: world.remove<Prefab>(entity); break;
-    default: world.spawn_batch(batch, Spot{1, 2}, Fever{3});
+    case 0:
+        world.add<Prefab>(entity);
+        break;
+    case 1:
+        world.prefabs().instantiate(entity);
+        break;
+    case 2:
+        world.set_resource(Weather{"grey", static_cast<float>(dice.number())});
+        break;
+    case 3:
+        world.remove_resource<Weather>();
+        break;
+    case 4:
+        world.shrink();
+        break;
+    case 5:
+        world.remove<Prefab>(entity);
+        break;
+    default:
+        world.spawn_batch(batch, Spot{1, 2}, Fever{3});
     }
 }
 
@@ -112,7 +156,8 @@ void play(World& world, model::Dice& dice, int changes) {
             all.push_back(world.spawn());
             continue;
         }
-        const std::size_t among = dice.one_in(4) ? all.size() : std::min<std::size_t>(all.size(), 10);
+        const std::size_t among =
+            dice.one_in(4) ? all.size() : std::min<std::size_t>(all.size(), 10);
         const Entity entity = all[dice.below(among)];
         const Entity other = all[dice.below(among)];
         try {

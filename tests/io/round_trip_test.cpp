@@ -77,7 +77,9 @@ TEST(Saves, SpanManyFramesInMemoryAndInFiles) {
         world.disable<Vitals>(ids[at]);
         world.destroy(ids[at + 1]);
     }
-    world.spawn(Spot{}, Bag{std::string(700'000, 'y'), std::vector<Spot>(90'000, {1, 2}), {}, {}, {}}, Fever{9});
+    world.spawn(Spot{},
+                Bag{std::string(700'000, 'y'), std::vector<Spot>(90'000, {1, 2}), {}, {}, {}},
+                Fever{9});
     const Folder folder;
     for (const Compression compression : {Compression::none, Compression::small}) {
         save(world, folder.path / "big.varve", {.compression = compression}).value();
@@ -131,10 +133,15 @@ TEST(Saves, NameTheTypeThatIsNotDeclared) {
     const auto names = [](const Failure& failure, std::string_view role) {
         return fails_with(failure, Errc::invalid_component, {role, "Undeclared", "VARVE_REFLECT"});
     };
-    EXPECT_TRUE(names(failure_after([](World& w, Entity e) { w.add<Undeclared>(e); }), "component"));
-    EXPECT_TRUE(names(failure_after([](World& w, Entity e) { w.add<UndeclaredTag>(e); }), "component"));
-    EXPECT_TRUE(names(failure_after([](World& w, Entity) { w.set_resource(Undeclared{}); }), "resource"));
-    EXPECT_TRUE(names(failure_after([](World& w, Entity e) { w.relations().add<Undeclared>(e, e); }), "relation"));
+    EXPECT_TRUE(
+        names(failure_after([](World& w, Entity e) { w.add<Undeclared>(e); }), "component"));
+    EXPECT_TRUE(
+        names(failure_after([](World& w, Entity e) { w.add<UndeclaredTag>(e); }), "component"));
+    EXPECT_TRUE(
+        names(failure_after([](World& w, Entity) { w.set_resource(Undeclared{}); }), "resource"));
+    EXPECT_TRUE(
+        names(failure_after([](World& w, Entity e) { w.relations().add<Undeclared>(e, e); }),
+              "relation"));
 }
 
 TEST(Saves, PassOverTypesThatAreTransientOrOutOfUse) {
@@ -180,7 +187,8 @@ TEST(Loads, RunOnlyTheObserversOfRestoreAndKeepQueriesWorking) {
         changed.each([](const Spot&) {});
         std::string log;
         const Observer adds = world.on_add<Spot>([&](Entity, const Spot&) { log += "add "; });
-        const Observer removes = world.on_remove<Spot>([&](Entity, const Spot&) { log += "remove "; });
+        const Observer removes =
+            world.on_remove<Spot>([&](Entity, const Spot&) { log += "remove "; });
         const Observer restores = world.on_restore([&] { log += std::to_string(world.size()); });
 
         load(world, saved(original)).value();
@@ -229,7 +237,8 @@ TEST(Merges, PointReferencesAtTheCopiesBeforeObserversRun) {
         const EntityMap made = merge(world, saved(level, form)).value();
         EXPECT_EQ(seen, 7);
         EXPECT_EQ(world.get<Anchor>(made[boat]).to, made[post]);
-        EXPECT_TRUE(fails_with(merge(world, saved(level, form)).error(), Errc::duplicate_name, {"post"}));
+        EXPECT_TRUE(
+            fails_with(merge(world, saved(level, form)).error(), Errc::duplicate_name, {"post"}));
         EXPECT_TRUE(merge(world, saved(level, form), {.parent = harbour}));
         EXPECT_EQ(world.size(), 5U);
     }

@@ -15,16 +15,22 @@ void add_systems(Schedule& schedule) {
         weather->sky += '.';
         commands.spawn(Spot{static_cast<float>(++*count), static_cast<float>(weather->sky.size())});
     });
-    schedule.add<Changed<Spot>>("notice", [](const Spot& spot, EventWriter<Owes> debts,
-                                             EventWriter<Asleep> yawns) {
-        debts.send({static_cast<int>(spot.x)});
-        yawns.send({});
-    }).every(0.25F);
-    schedule.add("collect", [](EventReader<Owes> debts, EventReader<Asleep> yawns, Commands& commands) {
-        for (const Owes& debt : debts) {
-            commands.spawn(Fever{debt.amount + static_cast<int>(yawns.size())});
-        }
-    }).every(0.7F);
+    schedule
+        .add<Changed<Spot>>(
+            "notice",
+            [](const Spot& spot, EventWriter<Owes> debts, EventWriter<Asleep> yawns) {
+                debts.send({static_cast<int>(spot.x)});
+                yawns.send({});
+            })
+        .every(0.25F);
+    schedule
+        .add("collect",
+             [](EventReader<Owes> debts, EventReader<Asleep> yawns, Commands& commands) {
+                 for (const Owes& debt : debts) {
+                     commands.spawn(Fever{debt.amount + static_cast<int>(yawns.size())});
+                 }
+             })
+        .every(0.7F);
 }
 
 void run_ticks(Schedule& schedule, int count) {

@@ -144,8 +144,7 @@ Result<void> apply_delta(World& world, std::span<const std::byte> delta,
     std::optional<detail::io::Loader> loader;
     Result<void> read = detail::io::attempt("cannot apply the delta", [&]() -> Result<void> {
         detail::io::Input input(delta);
-        detail::io::read_delta(input, loader.emplace(world, options.max_bytes),
-                               options.verify);
+        detail::io::read_delta(input, loader.emplace(world, options.max_bytes), options.verify);
         return {};
     });
     if (read) {

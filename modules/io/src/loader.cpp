@@ -25,7 +25,8 @@ Result<void> convert_saved(ValueView from, ValueRef to) {
 
 } // namespace
 
-Loader::Old::Old(const StateReader& state) : slots(state.slots()), components(state.component_ids()), relations(state.relation_ids()) {
+Loader::Old::Old(const StateReader& state)
+    : slots(state.slots()), components(state.component_ids()), relations(state.relation_ids()) {
     for (const StoredTable& table : state.tables()) {
         if (!table.sparse) {
             tables.push_back(table.components);
@@ -37,10 +38,22 @@ Loader::Old::Old(const StateReader& state) : slots(state.slots()), components(st
 }
 
 Loader::Loader(World& world, std::uint64_t max_bytes)
-    : budget(max_bytes), world_(world), old_(StateReader(world)), writer_(world), binder_(world, old_.components) {}
+    : budget(max_bytes),
+      world_(world),
+      old_(StateReader(world)),
+      writer_(world),
+      binder_(world, old_.components) {}
 
 std::optional<Entry> Loader::known_entry(std::string_view name) const {
     return checked([&] { return binder_.known_entry(name); });
+}
+
+std::vector<std::string_view> Loader::known_names() const {
+    std::vector<std::string_view> names = Type::declared_names();
+    for (const ComponentId id : old_.components) {
+        names.push_back(world_.info(id).name);
+    }
+    return names;
 }
 
 void Loader::bind(std::vector<Entry> entries) {
@@ -83,10 +96,9 @@ ComponentId Loader::id_of(std::size_t entry) {
     ComponentInfo info = binding.info;
     info.name = binding.name;
     binding.id = checked([&] {
-        return binding.native
-                   ? writer_.component(*binding.native, {info.name, info.storage, false,
-                                                         info.on_instantiate})
-                   : writer_.component(info);
+        return binding.native ? writer_.component(*binding.native, {info.name, info.storage, false,
+                                                                    info.on_instantiate})
+                              : writer_.component(info);
     });
     return binding.id;
 }
@@ -234,9 +246,8 @@ void Loader::keep_table_order() {
 // A C++ type needs no component to be a resource, unless that gives it another name.
 ValueType Loader::resource_type(std::size_t entry) {
     const Binding& binding = bindings_[entry];
-    return binding.native && binding.name.empty()
-               ? *binding.native
-               : value_type(world_, id_of(entry));
+    return binding.native && binding.name.empty() ? *binding.native
+                                                  : value_type(world_, id_of(entry));
 }
 
 void Loader::set_resource(std::size_t entry, const void* value) {

@@ -83,7 +83,8 @@ std::optional<SavedType> saved_type(ValueType type) {
         return SavedType{type.name(), *declared};
     }
     const detail::io::Builtin* const builtin = detail::io::find_builtin(type);
-    return builtin != nullptr ? std::optional(SavedType{builtin->name, builtin->type}) : std::nullopt;
+    return builtin != nullptr ? std::optional(SavedType{builtin->name, builtin->type})
+                              : std::nullopt;
 }
 
 Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot& after,

@@ -261,4 +261,15 @@ std::vector<Type> Type::declared_as(std::string_view name) {
     return found;
 }
 
+std::vector<std::string_view> Type::declared_names() {
+    std::vector<std::string_view> names;
+    const std::lock_guard lock(detail::catalog().mutex);
+    for (const auto* one = detail::catalog().declared; one != nullptr; one = one->next) {
+        names.push_back(one->name);
+    }
+    std::ranges::sort(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    return names;
+}
+
 } // namespace varve
