@@ -5,6 +5,7 @@
 #include <new>
 #include <thread>
 
+#include "base/fail.hpp"
 #include "concurrent/draft.hpp"
 #include "concurrent/editing.hpp"
 #include "concurrent/holding.hpp"

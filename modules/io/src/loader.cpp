@@ -48,10 +48,10 @@ std::optional<Entry> Loader::known_entry(std::string_view name) const {
     return checked([&] { return binder_.known_entry(name); });
 }
 
-std::vector<std::string_view> Loader::known_names() const {
-    std::vector<std::string_view> names = Type::declared_names();
+std::vector<std::string> Loader::known_names() const {
+    std::vector<std::string> names = Type::declared_names();
     for (const ComponentId id : old_.components) {
-        names.push_back(world_.info(id).name);
+        names.emplace_back(world_.info(id).name);
     }
     return names;
 }

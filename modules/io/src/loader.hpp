@@ -32,7 +32,7 @@ public:
     [[nodiscard]] std::optional<Entry> known_entry(std::string_view name) const;
 
     // Those of the world's components and the program's types, to suggest for a wrong one.
-    [[nodiscard]] std::vector<std::string_view> known_names() const;
+    [[nodiscard]] std::vector<std::string> known_names() const;
 
     // Once, before all that follows.
     void bind(std::vector<Entry> entries);

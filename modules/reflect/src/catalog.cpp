@@ -238,6 +238,17 @@ Type Type::map(const Type& key, const Type& element) {
     return detail::intern({.kind = TypeKind::map, .element = element, .key = key});
 }
 
+std::vector<std::string> Type::declared_names() {
+    std::vector<std::string> names;
+    const std::lock_guard lock(detail::catalog().mutex);
+    for (const auto* one = detail::catalog().declared; one != nullptr; one = one->next) {
+        names.emplace_back(one->name);
+    }
+    std::ranges::sort(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    return names;
+}
+
 // Two binaries may each have listed the same type.
 std::vector<Type> Type::declared_as(std::string_view name) {
     std::vector<const detail::Enlistment*> present;
@@ -259,17 +270,6 @@ std::vector<Type> Type::declared_as(std::string_view name) {
         }
     }
     return found;
-}
-
-std::vector<std::string_view> Type::declared_names() {
-    std::vector<std::string_view> names;
-    const std::lock_guard lock(detail::catalog().mutex);
-    for (const auto* one = detail::catalog().declared; one != nullptr; one = one->next) {
-        names.push_back(one->name);
-    }
-    std::ranges::sort(names);
-    names.erase(std::ranges::unique(names).begin(), names.end());
-    return names;
 }
 
 } // namespace varve

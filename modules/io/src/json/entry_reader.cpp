@@ -124,7 +124,8 @@ void EntryReader::add(std::string_view name, Entry entry, Node node) {
 }
 
 void EntryReader::refuse_unknown(std::string_view name, Node user) const {
-    std::vector<std::string_view> names = loader_.known_names();
+    const std::vector<std::string> known = loader_.known_names();
+    std::vector<std::string_view> names(known.begin(), known.end());
     for (const auto& listed : entries_) {
         names.push_back(listed.first);
     }

@@ -105,8 +105,8 @@ public:
     /// The program's declared C++ types of this name, or else those that once had it.
     [[nodiscard]] static std::vector<Type> declared_as(std::string_view name);
 
-    /// The names of all of them, sorted.
-    [[nodiscard]] static std::vector<std::string_view> declared_names();
+    /// The names of the program's declared C++ types, sorted and each once.
+    [[nodiscard]] static std::vector<std::string> declared_names();
 
     Type(const Type& other) noexcept;
     Type& operator=(const Type& other) noexcept;
