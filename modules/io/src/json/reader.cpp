@@ -47,10 +47,18 @@ std::uint32_t read_version(Node root) {
 }
 
 Sections find_sections(Node root) {
-    const auto [format, version, types, components, entities, pairs, resources, free_ids, tables, sparse_order] =
+    const auto [format, version, types, components, entities, pairs, resources, free_ids, tables,
+                sparse_order] =
         expect_keys(root, {"format", "version", "types", "components", "entities", "pairs",
                            "resources", "free_ids", "tables", "sparse_order"});
-    return {types, components, entities, expect_object(pairs), expect_object(resources), free_ids, expect_array(tables), expect_object(sparse_order)};
+    return {types,
+            components,
+            entities,
+            expect_object(pairs),
+            expect_object(resources),
+            free_ids,
+            expect_array(tables),
+            expect_object(sparse_order)};
 }
 
 void use_names(const Sections& sections, const Roster& roster, EntryReader& entries) {
@@ -62,9 +70,7 @@ void use_names(const Sections& sections, const Roster& roster, EntryReader& entr
     for (const Roster::Member& member : roster.members()) {
         use_keys(member.components);
     }
-    for (const Node list : sections.pairs) {
-        entries.use_as_relation(list.key(), list);
-    }
+    use_keys(sections.pairs);
     use_keys(sections.resources);
     use_keys(sections.sparse_order);
     for (const Node table : sections.tables) {
@@ -101,7 +107,8 @@ void read_table_order(Reading& reading, Node section) {
         }
         std::ranges::sort(entries);
         if (const auto twice = std::ranges::adjacent_find(entries); twice != entries.end()) {
-            refuse_at(table, quote(reading.loader.entry(*twice).name) + " is listed twice. Keep one.");
+            refuse_at(table,
+                      quote(reading.loader.entry(*twice).name) + " is listed twice. Keep one.");
         }
     }
     blame(section, [&] { reading.loader.order_tables(tables); });
@@ -114,7 +121,10 @@ void read_resources(Reading& reading, Node section) {
         const ValueArray value = reading.values.read_one(member.second, loader.reading_type(entry));
         blame(member.second, [&] { loader.set_resource(entry, value.data()); });
     }
-    blame(section, [&] { loader.put_schedules(); });
+    // Every load ends with this step, but only here can its refusal get a place.
+    if (section) {
+        blame(section, [&] { loader.put_schedules(); });
+    }
 }
 
 void read_document(Node root, Loader& loader, const Progress& progress) {
@@ -134,9 +144,8 @@ void read_document(Node root, Loader& loader, const Progress& progress) {
     }
     read_details(reading);
     read_pairs(reading, sections.pairs);
-    if (sections.resources) {
-        read_resources(reading, sections.resources);
-    }
+    read_resources(reading, sections.resources);
+    reading.meter.finish();
 }
 
 } // namespace
