@@ -89,6 +89,11 @@ if(TARGET varve::io)
     add_dependencies(varve_drivers varve_bench_varve_io)
 endif()
 
+if(TARGET varve::script)
+    add_driver(varve_script native varve::script)
+    add_dependencies(varve_drivers varve_bench_varve_script)
+endif()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)

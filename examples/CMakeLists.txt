@@ -1,4 +1,6 @@
-varve_add_program(varve-traffic SOURCE_DIR traffic LINK varve::reflect)
+varve_add_program(varve-traffic SOURCE_DIR traffic LINK varve::script)
+include(traffic/embed.cmake)
+varve_embed_city(varve-traffic)
 varve_link_optional(varve-traffic SDL2 SDL2::SDL2)
 varve_link_optional(varve-traffic PNG PNG::PNG)
 if(TARGET varve::io)

@@ -97,7 +97,9 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "traffic")
         # Compiled here too, as the sanitizer presets build no examples.
         file(GLOB city CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/traffic/city/*.cpp")
-        varve_add_gtest_suite(${suite} SOURCES ${sources} ${city} LINK varve::reflect)
+        varve_add_gtest_suite(${suite} SOURCES ${sources} ${city} LINK varve::script)
+        include("${PROJECT_SOURCE_DIR}/examples/traffic/embed.cmake")
+        varve_embed_city(traffic_tests)
         target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 
     elseif(suite STREQUAL "fuzz")
@@ -105,6 +107,11 @@ foreach(suite IN LISTS suites)
 
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
+
+    elseif(suite STREQUAL "script")
+        if(TARGET varve::script)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::script)
+        endif()
 
     elseif(suite MATCHES "^(io|json)$")
         if(TARGET varve::io)

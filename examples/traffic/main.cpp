@@ -13,6 +13,7 @@
 #include <varve/history.hpp>
 
 #include "city/city.hpp"
+#include "live_script.hpp"
 #include "options.hpp"
 #include "report.hpp"
 #include "saves/saves.hpp"
@@ -37,9 +38,10 @@ float timed_tick(City& city) {
     return std::chrono::duration<float, std::milli>(Clock::now() - start).count();
 }
 
-Outcome run_headless(City& city, std::uint64_t ticks) {
+Outcome run_headless(City& city, LiveScript& script, std::uint64_t ticks) {
     std::vector<float> frame_times(ticks);
     for (std::uint64_t tick = 0; tick < ticks; ++tick) {
+        script.follow(city);
         frame_times[tick] = timed_tick(city);
         print_progress(tick + 1, ticks);
     }
@@ -59,34 +61,45 @@ std::string title_of(const City& city) {
            " | drag: pan, wheel: zoom, space: pause, R: rewind";
 }
 
-Outcome run_in_window(City& city, Window& window, std::optional<std::uint64_t> ticks) {
+Outcome run_in_window(City& city, LiveScript& script, Window& window,
+                      std::optional<std::uint64_t> ticks) {
     constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_per_second;
-    varve::History history(city.world, {.ticks = 120, .max_bytes = std::size_t{1} << 30U});
-    history.record(city.schedule.ticks());
+    std::optional<varve::History> history;
+    std::optional<Painter> painter;
+    Point size;
+    const auto take_in_city = [&] {
+        history.emplace(city.world,
+                        varve::HistoryOptions{.ticks = 120, .max_bytes = std::size_t{1} << 30U});
+        history->record(city.schedule.ticks());
+        painter.emplace(city.world);
+        size = Map(city.world).size();
+    };
+    take_in_city();
     const std::uint64_t end = ticks ? city.schedule.ticks() + *ticks : ~std::uint64_t{0};
-    Painter painter(city.world);
     Controls controls{.camera = opening_view(city.world)};
     window.poll(controls);
     controls.camera.zoom *= static_cast<double>(controls.camera.width) / Camera{}.width;
-    const Point size = Map(city.world).size();
     std::vector<float> frame_times;
 
     for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < end;) {
+        if (script.follow(city)) {
+            take_in_city();
+        }
         window.poll(controls);
         Point& centre = controls.camera.centre;
         centre = {std::clamp(centre.x, 0.0, size.x), std::clamp(centre.y, 0.0, size.y)};
         controls.paused ? city.schedule.pause() : city.schedule.resume();
 
         if (controls.rewind) {
-            rewind(history, city.schedule.ticks());
+            rewind(*history, city.schedule.ticks());
         } else if (!city.schedule.paused()) {
             frame_times.push_back(timed_tick(city));
             if (city.schedule.ticks() % ticks_per_second == 0) {
-                history.record(city.schedule.ticks());
+                history->record(city.schedule.ticks());
             }
         }
 
-        window.show(painter.paint(controls.camera), title_of(city));
+        window.show(painter->paint(controls.camera), title_of(city));
         due = std::max(due + frame, Clock::now());
         std::this_thread::sleep_until(due);
     }
@@ -94,12 +107,14 @@ Outcome run_in_window(City& city, Window& window, std::optional<std::uint64_t> t
 }
 
 // A city that is to be loaded starts as the smallest, and the file replaces all of it.
-Plan plan_for(const Options& options) {
+Plan plan_for(const Options& options, const Design& design) {
     if (!options.load.empty()) {
         return {};
     }
     return {.cars = static_cast<std::int32_t>(options.cars.value_or(Options::default_cars)),
-            .seed = options.seed.value_or(Options::default_seed)};
+            .seed = options.seed.value_or(Options::default_seed),
+            .layout = design.layout,
+            .kinds = design.kinds};
 }
 
 int run(const Options& options) {
@@ -111,8 +126,13 @@ int run(const Options& options) {
     if (wants_picture && !can_write_png(options.screenshot)) {
         return 1;
     }
-    City city(plan_for(options), {.threads = static_cast<unsigned>(options.threads.value_or(0)),
-                                  .time_every_tick = options.timings});
+    LiveScript script;
+    if (!options.script.empty() && !script.open(options.script)) {
+        return 1;
+    }
+    City city(plan_for(options, script.design()),
+              {.threads = static_cast<unsigned>(options.threads.value_or(0)),
+               .time_every_tick = options.timings});
     if (!options.load.empty()) {
         if (!load_city(city.world, options.load)) {
             return 1;
@@ -125,9 +145,9 @@ int run(const Options& options) {
 
     Outcome outcome;
     if (const auto window = options.headless ? nullptr : open_window()) {
-        outcome = run_in_window(city, *window, options.ticks);
+        outcome = run_in_window(city, script, *window, options.ticks);
     } else {
-        outcome = run_headless(city, options.ticks.value_or(Options::headless_ticks));
+        outcome = run_headless(city, script, options.ticks.value_or(Options::headless_ticks));
     }
 
     if (options.timings) {

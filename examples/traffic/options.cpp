@@ -39,6 +39,7 @@ constexpr FileFlag file_flags[] = {
     {"--load", &Options::load},
     {"--save", &Options::save},
     {"--screenshot", &Options::screenshot},
+    {"--script", &Options::script},
 };
 
 bool complain(const std::string& problem) {
@@ -129,6 +130,7 @@ void print_usage() {
         "  --threads N            Changes only the speed (default 0: one for each processor)\n"
         "  --seed N               The same seed gives the same result (default %" PRIu64 ")\n"
         "  --headless             Open no window, and run as fast as possible\n"
+        "  --script FILE.flecs    Take the layout and the vehicles from it, and follow its edits\n"
         "  --load FILE            Go on with a saved city, which decides the cars and the seed\n"
         "  --save FILE            Save the city at the end, as JSON if FILE ends in .json\n"
         "  --screenshot FILE.png  Save a picture at the end\n"

@@ -22,6 +22,7 @@ struct Options {
     std::string load;
     std::string save;
     std::string screenshot;
+    std::string script;
 
     bool headless = false;
     bool timings = false;

@@ -64,9 +64,10 @@ Layout::Layout(Account& account) noexcept
       by_name_(account) {}
 
 bool Layout::has_types_of(const Store& store) const noexcept {
-    return std::ranges::equal(types, store.registry.all(), [](const Type& type, const Component* now) {
-        return type.toggled == now->toggled && type.renames == now->renames;
-    });
+    return std::ranges::equal(
+        types, store.registry.all(), [](const Type& type, const Component* now) {
+            return type.toggled == now->toggled && type.renames == now->renames;
+        });
 }
 
 std::uint32_t Layout::find(const TypeInfo& type) const {

@@ -174,7 +174,8 @@ ComponentId register_component(World& world, ValueType type, const ComponentOpti
         detail::fail(Errc::invalid_component, "cannot register ", type.name(),
                      " as a C++ type: it was described at run time. Pass its ComponentInfo.");
     }
-    return detail::register_type(detail::WorldAccess::state(world), detail::StateAccess::unwrap(type), &options);
+    return detail::register_type(detail::WorldAccess::state(world),
+                                 detail::StateAccess::unwrap(type), &options);
 }
 
 ComponentId StateWriter::component(ValueType type, const ComponentOptions& options) {

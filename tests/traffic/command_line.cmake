@@ -11,6 +11,9 @@ expect(0 "take_census" --headless --cars 1 --ticks 1 --timings)
 expect(0 "${hash}" --headless --cars 500 --ticks 30 --seed 7 --threads 1)
 string(REGEX MATCH "${hash}" first_hash "${output}")
 expect(0 "${first_hash}" --headless --cars 500 --ticks 30 --seed 7 --threads 3)
+expect(0 "${first_hash}" --headless --cars 500 --ticks 30 --seed 7
+    --script "${CMAKE_CURRENT_LIST_DIR}/../../examples/traffic/city.flecs")
+expect(1 "cannot read missing.flecs" --headless --cars 1 --script missing.flecs)
 
 expect(2 "--cars needs a whole number from 0 to [0-9]+, not '-1'" --cars -1)
 expect(2 "--cars needs a whole number" --cars 99999999999999999999999)

@@ -13,7 +13,11 @@ namespace traffic {
 namespace {
 
 // Short trips, so that cars come and go within seconds.
-constexpr Plan busy{.cars = 600, .seed = 5, .layout = {.longest_trip = 2}};
+Plan busy_plan() {
+    Plan plan{.cars = 600, .seed = 5};
+    plan.layout.longest_trip = 2;
+    return plan;
+}
 
 std::uint64_t hash_after(City& city, int ticks) {
     for (int tick = 0; tick < ticks; ++tick) {
@@ -24,7 +28,7 @@ std::uint64_t hash_after(City& city, int ticks) {
 
 TEST(TrafficHash, IsTheSameOnAnyNumberOfThreads) {
     // Enough cars for several tasks a system, and enough ticks for the first trips to end.
-    Plan plan = busy;
+    Plan plan = busy_plan();
     plan.cars = 10'000;
     City first(plan);
     hash_after(first, 300);
@@ -40,7 +44,7 @@ TEST(TrafficHash, IsTheSameOnAnyNumberOfThreads) {
 }
 
 TEST(TrafficHash, IsTheSameAfterARewindAndReplay) {
-    City city(busy, {.threads = 2, .always_use_threads = true});
+    City city(busy_plan(), {.threads = 2, .always_use_threads = true});
     varve::History history(city.world);
     history.record(0);
     const std::uint64_t halfway = hash_after(city, 400);
@@ -66,7 +70,7 @@ TEST(TrafficMemory, ASteadyTickAllocatesNothing) {
         GTEST_SKIP();
     }
     varve::test::CountingResource memory;
-    City city(busy, {}, {.memory = &memory});
+    City city(busy_plan(), {}, {.memory = &memory});
     hash_after(city, 90 * ticks_per_second);
 
     const std::size_t allocations = memory.allocations();

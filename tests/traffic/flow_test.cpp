@@ -204,13 +204,14 @@ TEST(Traffic, StaysApartAndDoesNotLockWhenCrowded) {
     if (varve::test::only_a_sample()) {
         GTEST_SKIP();
     }
-    std::vector<VehicleKind> kinds(std::begin(vehicle_kinds), std::end(vehicle_kinds));
+    std::vector<VehicleKind> kinds = built_in_design().kinds;
     kinds.back().catalogue.share = 100;
-    const Layout layout{.pitch = {metres(72), metres(72)},
-                        .cars_per_junction = 1000,
-                        .green_ticks = 10 * ticks_per_second,
-                        .turn_percent = 100,
-                        .longest_trip = 6};
+    Layout layout = built_in_design().layout;
+    layout.pitch = {metres(72), metres(72)};
+    layout.cars_per_junction = 1000;
+    layout.green_ticks = 10 * ticks_per_second;
+    layout.turn_percent = 100;
+    layout.longest_trip = 6;
     const Survey survey = survey_of({.cars = 300, .layout = layout, .kinds = kinds}, 150);
 
     expect_safe(survey);
@@ -221,7 +222,9 @@ TEST(Traffic, StaysApartAndDoesNotLockWhenCrowded) {
 
 TEST(Traffic, KeepsAFewCarsGoingAndReplacesThem) {
     for (const std::int32_t cars : {1, 10}) {
-        const Survey survey = survey_of({.cars = cars, .layout = {.longest_trip = 3}}, 40);
+        Plan plan{.cars = cars};
+        plan.layout.longest_trip = 3;
+        const Survey survey = survey_of(plan, 40);
 
         expect_safe(survey);
         EXPECT_EQ(survey.fewest, static_cast<std::size_t>(cars));

@@ -81,7 +81,7 @@ void run_info(const std::filesystem::path& file, const InputOptions& options) {
     const StateReader state(input.world);
     const Catalogue catalogue(state);
 
-    print_file(file, input.report);
+    is_script(file) ? print_line("format: script") : print_file(file, input.report);
     print_line("entities: " + std::to_string(state.size()));
     const auto is_in_use = [](const StoredTable& table) {
         return !table.sparse && table.size != 0;

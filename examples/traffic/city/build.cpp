@@ -1,6 +1,8 @@
 #include "build.hpp"
 
+#include <algorithm>
 #include <cstddef>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -113,6 +115,36 @@ void fill_lanes(varve::World& world, std::span<const Entity> lanes, const Plan& 
 }
 
 } // namespace
+
+bool retune_city(varve::World& world, const Design& design) {
+    const auto streets = [](const Layout& layout) {
+        return std::tuple(layout.pitch, layout.junction_size, layout.lane_width,
+                          layout.cars_per_junction);
+    };
+    const auto has_prefab = [&world](const VehicleKind& kind) {
+        const Body* const body = world.try_get<Body>(world.names().find_child({}, kind.name));
+        return body != nullptr && body->length == kind.body.length &&
+               body->width == kind.body.width;
+    };
+    if (streets(world.resource<Layout>()) != streets(design.layout) ||
+        world.count<Catalogue, varve::Prefab>() != design.kinds.size() ||
+        !std::ranges::all_of(design.kinds, has_prefab)) {
+        return false;
+    }
+    world.set_resource(design.layout);
+    for (const VehicleKind& kind : design.kinds) {
+        const Entity prefab = world.names().find_child({}, kind.name);
+        world.set(prefab, kind.shape);
+        world.set(prefab, kind.engine);
+        world.set(prefab, kind.catalogue);
+        for (const Entity car : world.relations().sources<varve::IsA>(prefab)) {
+            if (Engine* const own = world.try_get_mut<Engine>(car)) {
+                *own = kind.engine;
+            }
+        }
+    }
+    return true;
+}
 
 void build_city(varve::World& world, const Plan& plan) {
     Dice dice{plan.seed};

@@ -1,9 +1,9 @@
-// What a city is made of, as data: its layout and its kinds of vehicle.
+// What a city is made of: the types that city.flecs gives its layout and its kinds of vehicle in.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+#include <string>
 
 #include <varve/reflect.hpp>
 
@@ -41,18 +41,18 @@ inline constexpr Length approach = metres(16);
 /// A grid of one-way streets in alternating directions. It wraps round at its edges. A resource.
 struct Layout {
     /// From one junction to the next, along the east-west and the north-south streets.
-    std::array<Length, 2> pitch{metres(92), metres(74)};
+    std::array<Length, 2> pitch;
     /// From a stop line to the start of the lane opposite.
-    Length junction_size = metres(22);
-    Length lane_width = metres(3.4);
+    Length junction_size;
+    Length lane_width;
 
-    std::int32_t cars_per_junction = 16;
-    std::int32_t green_ticks = 4 * ticks_per_second;
-    std::int32_t amber_ticks = ticks_per_second;
+    std::int32_t cars_per_junction;
+    std::int32_t green_ticks;
+    std::int32_t amber_ticks;
     /// Of the vehicles that are in a lane to turn from.
-    std::int32_t turn_percent = 50;
+    std::int32_t turn_percent;
     /// The most junctions that a trip crosses.
-    std::int32_t longest_trip = 16;
+    std::int32_t longest_trip;
 };
 VARVE_REFLECT(Layout, "Layout", pitch, junction_size, lane_width, cars_per_junction, green_ticks,
               amber_ticks, turn_percent, longest_trip);
@@ -83,44 +83,11 @@ struct Catalogue {
 VARVE_REFLECT(Catalogue, "Catalogue", share, paints);
 
 struct VehicleKind {
-    std::string_view name;
+    std::string name;
     Shape shape;
     Body body;
     Engine engine;
     Catalogue catalogue;
-};
-
-inline constexpr VehicleKind vehicle_kinds[] = {
-    {"hatchback",
-     Shape::car,
-     {metres(3.9), metres(1.85)},
-     {metres_per_second(12.5), metres_per_second_squared(4)},
-     {32, {0xE5484D, 0x3E8EF7, 0x46B97A, 0xF58A3C, 0xF4F1EA, 0x9B6BDF, 0x35C2CF, 0xEF7FB0}}},
-    {"saloon",
-     Shape::car,
-     {metres(4.8), metres(1.95)},
-     {metres_per_second(13), metres_per_second_squared(4.2)},
-     {36, {0xF4F1EA, 0xBFC7D1, 0xD13440, 0x2F6FD6, 0x8C98A8, 0x2C9C8F, 0xE2CFA5}}},
-    {"taxi",
-     Shape::taxi,
-     {metres(4.7), metres(1.95)},
-     {metres_per_second(13.5), metres_per_second_squared(4.5)},
-     {14, {0xFFC72C}}},
-    {"van",
-     Shape::van,
-     {metres(5.6), metres(2.1)},
-     {metres_per_second(12), metres_per_second_squared(3.4)},
-     {10, {0xF4F1EA, 0x6FB1E8, 0xC98A52}}},
-    {"lorry",
-     Shape::lorry,
-     {metres(8), metres(2.4)},
-     {metres_per_second(11), metres_per_second_squared(2.8)},
-     {5, {0xE5484D, 0x3E8EF7, 0x46B97A, 0xF58A3C}}},
-    {"bus",
-     Shape::bus,
-     {metres(10), metres(2.5)},
-     {metres_per_second(11), metres_per_second_squared(2.8)},
-     {3, {0xDB3B32, 0x1F9BD1}}},
 };
 
 } // namespace traffic

@@ -16,7 +16,9 @@ fs::path real_path(const fs::path& path) {
 }
 
 bool lies_in(const fs::path& file, const fs::path& folder) {
-    return !folder.empty() && std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
+    return !folder.empty() &&
+           std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first ==
+               folder.end();
 }
 
 } // namespace
@@ -32,10 +34,13 @@ Contents read_again(const Contents& contents, const ScriptLimits& limits) {
 Result<std::shared_ptr<const Program>> Files::read(const fs::path& file, std::string name) {
     std::error_code error;
     const fs::path whole = fs::absolute(file, error);
-    const std::optional<std::string>& bytes = contents[whole] = read_bytes(whole, options_.limits.file_size);
+    const std::optional<std::string>& bytes = contents[whole] =
+        read_bytes(whole, options_.limits.file_size);
     if (!bytes) {
-        return Failure{Errc::io, "cannot read " + name + (fs::exists(whole, error) ? ": it is not a file that can be opened."
-                                                                                    : ": there is no such file.")};
+        return Failure{Errc::io,
+                       "cannot read " + name +
+                           (fs::exists(whole, error) ? ": it is not a file that can be opened."
+                                                     : ": there is no such file.")};
     }
     return parse({std::move(name), {}, whole}, *bytes, Grammar::statements, options_.limits);
 }
@@ -50,13 +55,17 @@ const Program* Files::include(const Source& from, const Stmt& statement) {
     if (relative.has_root_path() || std::ranges::count(relative, fs::path("..")) != 0) {
         fail("the path of an include cannot be absolute, or have '..' in it.");
     }
-    const fs::path file = (from.file.empty() ? options_.include_root : from.file.parent_path()) / relative;
+    const fs::path file =
+        (from.file.empty() ? options_.include_root : from.file.parent_path()) / relative;
     const fs::path real = real_path(file);
     if (!options_.include_root.empty() && !lies_in(real, real_path(options_.include_root))) {
         fail(in_quotes(statement.text) + " lies outside the folder that scripts may include from.");
     }
-    if (!from.file.empty()) {
-        included_.try_emplace(real_path(from.file));
+    for (const Source* above = &from; above != nullptr; above = includers_[above]) {
+        if (!above->file.empty() && real_path(above->file) == real) {
+            fail(in_quotes(above->name) +
+                 " would include itself, so there is no end to the include depth.");
+        }
     }
     if (included_.contains(real)) {
         return nullptr;
@@ -70,6 +79,7 @@ const Program* Files::include(const Source& from, const Stmt& statement) {
     if (!program) {
         throw Reported(program.error());
     }
+    includers_[&program.value()->source] = &from;
     return (included_[real] = std::move(program).value()).get();
 }
 

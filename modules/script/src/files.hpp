@@ -1,6 +1,7 @@
 // The files of one run: reading them, keeping includes within bounds, and noticing changes.
 #pragma once
 
+#include <exception>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -23,7 +24,8 @@ class Files {
 public:
     explicit Files(const ScriptOptions& options) noexcept : options_(options) {}
 
-    [[nodiscard]] Result<std::shared_ptr<const Program>> read(const std::filesystem::path& file, std::string name);
+    [[nodiscard]] Result<std::shared_ptr<const Program>> read(const std::filesystem::path& file,
+                                                              std::string name);
 
     // The program lives as long as this. Null if the run has included the file before.
     const Program* include(const Source& from, const Stmt& statement);
@@ -33,6 +35,7 @@ public:
 private:
     const ScriptOptions& options_;
     std::map<std::filesystem::path, std::shared_ptr<const Program>> included_;
+    std::map<const Source*, const Source*> includers_;
 };
 
 // A failure that has its place in its message already.

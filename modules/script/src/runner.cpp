@@ -32,8 +32,10 @@ Result<void> attempt(const Place& place, const std::function<void()>& step) {
     } catch (const Reported& reported) {
         return reported.failure;
     } catch (const Error& error) {
-        const bool is_scripts = error.code() == Errc::invalid_type || error.code() == Errc::invalid_component;
-        return Fault(place, error.what(), is_scripts ? Errc::invalid_script : error.code()).failure();
+        const bool is_scripts =
+            error.code() == Errc::invalid_type || error.code() == Errc::invalid_component;
+        return Fault(place, error.what(), is_scripts ? Errc::invalid_script : error.code())
+            .failure();
     } catch (const std::bad_alloc&) {
         return Fault(place, "memory has run out.", Errc::limit_reached).failure();
     }
@@ -43,7 +45,8 @@ Result<void> attempt(const Place& place, const std::function<void()>& step) {
 
 Library& Runner::library() {
     if (is_running_) {
-        raise(Errc::reentered, "cannot use a ScriptRunner from a function that one of its scripts is calling.");
+        raise(Errc::reentered,
+              "cannot use a ScriptRunner from a function that one of its scripts is calling.");
     }
     return library_;
 }
@@ -51,7 +54,9 @@ Library& Runner::library() {
 Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Commands* commands) {
     library().learn(world_);
     Draft draft(world_, library_, options_.limits, ledger);
-    Evaluator evaluator(draft, [&files](const Source& from, const Stmt& include) { return files.include(from, include); });
+    Evaluator evaluator(draft, [&files](const Source& from, const Stmt& include) {
+        return files.include(from, include);
+    });
     std::optional<Commands> own;
     std::optional<Commit> commit;
     const Result<void> drafted = attempt(evaluator.place, [&] {
@@ -60,7 +65,8 @@ Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Co
         evaluator.refresh_instances();
         commit.emplace(draft);
         observe_templates(draft);
-        commit->record(commands != nullptr ? *commands : own.emplace(world_));
+        commit->record(commands != nullptr ? *commands : own.emplace(world_),
+                       commands != nullptr ? Commit::Loose::recorded : Commit::Loose::later);
     });
     library_.skip_new(world_);
     if (!drafted) {
@@ -81,6 +87,9 @@ Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Co
         }
         from_observer = std::current_exception();
     }
+    if (const std::exception_ptr thrown = commit->spawn_loose(); !from_observer) {
+        from_observer = thrown;
+    }
     commit->finish();
     if (ledger != nullptr) {
         ledger->gifts = std::move(commit->gifts);
@@ -96,10 +105,12 @@ Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Co
 
 void Runner::observe_templates(Draft& draft) {
     for (const DraftComponent& component : draft.components) {
-        if (const ComponentId id = component.id; component.runs != nullptr && id && !observers_.contains(id)) {
-            observers_.emplace(id, world_.on_set(id, [this, id](Entity entity, const void*, Commands& commands) {
-                on_props_set(entity, id, commands);
-            }));
+        if (const ComponentId id = component.id;
+            component.runs != nullptr && id && !observers_.contains(id)) {
+            observers_.emplace(
+                id, world_.on_set(id, [this, id](Entity entity, const void*, Commands& commands) {
+                    on_props_set(entity, id, commands);
+                }));
         }
     }
 }
@@ -112,7 +123,8 @@ void Runner::on_props_set(Entity entity, ComponentId id, Commands& commands) {
     Files files(options_);
     const auto work = [&](Draft& draft, Evaluator& evaluator) {
         const NodeId instance = draft.tree.node_of(entity);
-        if (const ComponentNumber number = draft.component_of(id); instance != root && draft[number].runs != nullptr) {
+        if (const ComponentNumber number = draft.component_of(id);
+            instance != root && draft[number].runs != nullptr) {
             evaluator.run_template(instance, number);
         }
     };
@@ -121,7 +133,8 @@ void Runner::on_props_set(Entity entity, ComponentId id, Commands& commands) {
 
 Result<void> Runner::run(const Program& program) {
     Files files(options_);
-    return transact([&program](Draft&, Evaluator& evaluator) { evaluator.run(program); }, files, nullptr);
+    return transact([&program](Draft&, Evaluator& evaluator) { evaluator.run(program); }, files,
+                    nullptr);
 }
 
 Result<void> Runner::load(const Program& program) {
@@ -150,7 +163,7 @@ Result<void> Runner::watch(const std::filesystem::path& file) {
 Result<void> Runner::reload(const std::string& name, Watch& watch) {
     Files files(options_);
     const auto program = files.read(watch.file, name);
-    watch.tried = watch.seen;
+    watch.tried = watch.seen; // If an observer throws, the next poll does not load it again.
     Result<void> loaded = program ? load(*program.value(), files) : program.error();
     watch.tried = watch.seen = std::move(files.contents);
     return loaded;
@@ -164,7 +177,8 @@ Result<std::size_t> Runner::poll() {
         const auto is_emptied = [&tried = watch.tried](const Contents::value_type& file) {
             return file.second == "" && tried[file.first] != "";
         };
-        if (watch.seen == watch.tried || watch.seen != before || std::ranges::any_of(watch.seen, is_emptied)) {
+        if (watch.seen == watch.tried || watch.seen != before ||
+            std::ranges::any_of(watch.seen, is_emptied)) {
             continue;
         }
         if (const Result<void> loaded = reload(name, watch); !loaded) {
@@ -186,7 +200,8 @@ Result<void> Runner::unload(std::string_view name) {
 }
 
 Result<ValueArray> Runner::evaluate(std::string_view expression) {
-    const auto program = parse({"expression", {}, {}}, expression, Grammar::expression, options_.limits);
+    const auto program =
+        parse({"expression", {}, {}}, expression, Grammar::expression, options_.limits);
     if (!program) {
         return program.error();
     }
@@ -199,7 +214,9 @@ Result<ValueArray> Runner::evaluate(std::string_view expression) {
         Value value;
         evaluator.evaluate(*program.value(), value);
         const Shape& shape = *value.shape();
-        shape.map_entities(value.data(), [](Entity entity) { return entity.generation() != 0 ? entity : Entity{}; });
+        shape.map_entities(value.data(), [](Entity entity) {
+            return entity.generation() != 0 ? entity : Entity{};
+        });
         if (draft.tree.made() != 0) {
             fail("an expression on its own cannot make an entity.");
         }

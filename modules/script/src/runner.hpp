@@ -39,7 +39,8 @@ private:
     using Work = std::function<void(Draft&, Evaluator&)>;
 
     // Does the work in a draft, and commits that. With `commands`, it only records the commit.
-    Result<void> transact(const Work& work, Files& files, Ledger* ledger, Commands* commands = nullptr);
+    Result<void> transact(const Work& work, Files& files, Ledger* ledger,
+                          Commands* commands = nullptr);
     Result<void> load(const Program& program, Files& files);
     Result<void> reload(const std::string& name, Watch& watch);
     Ledger& ledger_for(std::string_view name);
@@ -51,7 +52,8 @@ private:
     Library library_;
     std::map<std::string, Ledger, std::less<>> ledgers_;
     std::map<std::string, Watch, std::less<>> watches_;
-    std::multiset<std::pair<Entity, ComponentId>> settled_; // Sets whose templates have already run.
+    std::multiset<std::pair<Entity, ComponentId>>
+        settled_; // Sets whose templates have already run.
     bool is_running_ = false;
     std::unordered_map<ComponentId, Observer> observers_;
 };

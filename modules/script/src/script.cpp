@@ -30,7 +30,8 @@ void describe_function(Definition& definition, Library& library, std::span<const
 
 } // namespace
 
-Result<Script> Script::parse(std::string_view text, std::string_view name, const ScriptLimits& limits) {
+Result<Script> Script::parse(std::string_view text, std::string_view name,
+                             const ScriptLimits& limits) {
     auto program = detail::script::parse({std::string(name), {}, {}}, text,
                                          detail::script::Grammar::statements, limits);
     return program ? Result<Script>(Script(std::move(program).value())) : program.error();
@@ -55,7 +56,8 @@ ScriptRunner::~ScriptRunner() = default;
 
 detail::script::Runner& ScriptRunner::runner() const {
     if (runner_ == nullptr) {
-        detail::raise(Errc::detached, "the ScriptRunner was moved from. Assign another one to it first.");
+        detail::raise(Errc::detached,
+                      "the ScriptRunner was moved from. Assign another one to it first.");
     }
     return *runner_;
 }
@@ -97,7 +99,8 @@ void ScriptRunner::set_function(std::string_view path, std::span<const Type> par
                                 const Type& result, Function function) {
     check_script_name(path);
     if (!function) {
-        detail::raise(Errc::invalid_type, "cannot offer " + std::string(path) + " to scripts: the function is empty.");
+        detail::raise(Errc::invalid_type,
+                      "cannot offer " + std::string(path) + " to scripts: the function is empty.");
     }
     Library& library = runner().library();
     auto definition = std::make_shared<Definition>();
@@ -110,12 +113,13 @@ void ScriptRunner::set_method(std::string_view name, std::span<const Type> param
                               const Type& result, Function function) {
     check_script_name(name);
     if (!function || parameters.empty()) {
-        detail::raise(Errc::invalid_type, "cannot offer " + std::string(name) +
-                                              " to scripts: a method is a function of the value that it is called on.");
+        detail::raise(Errc::invalid_type,
+                      "cannot offer " + std::string(name) +
+                          " to scripts: a method is a function of the value that it is called on.");
     }
     Library& library = runner().library();
-    describe_function(library.add_method(name, library.shapes.of(parameters[0])), library, parameters,
-                      result, std::move(function));
+    describe_function(library.add_method(name, library.shapes.of(parameters[0])), library,
+                      parameters, result, std::move(function));
 }
 
 } // namespace varve

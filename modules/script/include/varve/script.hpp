@@ -58,9 +58,8 @@ struct ScriptOptions {
 class Script {
 public:
     /// The text is UTF-8 or UTF-16. The name appears in messages, and identifies it to `load`.
-    [[nodiscard]] static Result<Script> parse(std::string_view text,
-                                              std::string_view name = "script",
-                                              const ScriptLimits& limits = {});
+    [[nodiscard]] static Result<Script>
+    parse(std::string_view text, std::string_view name = "script", const ScriptLimits& limits = {});
 
     /// Its name is the path, as it is given.
     [[nodiscard]] static Result<Script> read(const std::filesystem::path& file,
@@ -164,7 +163,8 @@ private:
         auto call = [function = std::move(function)](std::span<const ValueView> arguments,
                                                      ValueRef result) {
             [&]<std::size_t... At>(std::index_sequence<At...>) {
-                result.set(function(arguments[At].template as<std::remove_cvref_t<Parameters>>()...));
+                result.set(
+                    function(arguments[At].template as<std::remove_cvref_t<Parameters>>()...));
             }(std::index_sequence_for<Parameters...>{});
         };
         (this->*setter)(name, types, Type::of<std::remove_cvref_t<R>>(), std::move(call));

@@ -42,11 +42,29 @@ using Math = std::pair<const char*, double (*)(double, double)>;
 
 #define VARVE_MATH(name) Math(#name, [](double x, double) { return std::name(x); })
 constexpr Math unary_math[] = {
-    VARVE_MATH(cos),   VARVE_MATH(sin),   VARVE_MATH(tan),   VARVE_MATH(acos),  VARVE_MATH(asin),
-    VARVE_MATH(atan),  VARVE_MATH(cosh),  VARVE_MATH(sinh),  VARVE_MATH(tanh),  VARVE_MATH(acosh),
-    VARVE_MATH(asinh), VARVE_MATH(atanh), VARVE_MATH(exp),   VARVE_MATH(exp2),  VARVE_MATH(log),
-    VARVE_MATH(log2),  VARVE_MATH(log10), VARVE_MATH(sqrt),  VARVE_MATH(ceil),  VARVE_MATH(floor),
-    VARVE_MATH(round), VARVE_MATH(abs),   Math("sqr", [](double x, double) { return x * x; }),
+    VARVE_MATH(cos),
+    VARVE_MATH(sin),
+    VARVE_MATH(tan),
+    VARVE_MATH(acos),
+    VARVE_MATH(asin),
+    VARVE_MATH(atan),
+    VARVE_MATH(cosh),
+    VARVE_MATH(sinh),
+    VARVE_MATH(tanh),
+    VARVE_MATH(acosh),
+    VARVE_MATH(asinh),
+    VARVE_MATH(atanh),
+    VARVE_MATH(exp),
+    VARVE_MATH(exp2),
+    VARVE_MATH(log),
+    VARVE_MATH(log2),
+    VARVE_MATH(log10),
+    VARVE_MATH(sqrt),
+    VARVE_MATH(ceil),
+    VARVE_MATH(floor),
+    VARVE_MATH(round),
+    VARVE_MATH(abs),
+    Math("sqr", [](double x, double) { return x * x; }),
 };
 #undef VARVE_MATH
 
@@ -56,10 +74,11 @@ constexpr Math binary_math[] = {
     Math("min", [](double x, double y) { return std::fmin(x, y); }),
     Math("max", [](double x, double y) { return std::fmax(x, y); }),
     Math("perlin2", [](double x, double y) { return perlin(x, y); }),
-    Math("ldexp", [](double x, double power) {
-        constexpr double widest = 4096;
-        return std::ldexp(x, static_cast<int>(std::fmin(std::fmax(power, -widest), widest)));
-    }),
+    Math("ldexp",
+         [](double x, double power) {
+             constexpr double widest = 4096;
+             return std::ldexp(x, static_cast<int>(std::fmin(std::fmax(power, -widest), widest)));
+         }),
 };
 
 void make_constant(Item& item, const Shape& shape, const void* value) {
@@ -128,15 +147,16 @@ void Library::add_core() {
     for (const auto& [name, role] : roles) {
         built_in(std::string("core.") + name, role);
     }
-    for (const char* name : {"Acyclic", "CanToggle", "Component", "DependsOn", "Inheritable",
-                             "NotQueryable", "OnDelete", "OneOf", "OrderedChildren", "Override",
-                             "Reflexive", "Relationship", "Remove", "Singleton", "Target", "Trait",
-                             "Traversable"}) {
+    for (const char* name :
+         {"Acyclic", "CanToggle", "Component", "DependsOn", "Inheritable", "NotQueryable",
+          "OnDelete", "OneOf", "OrderedChildren", "Override", "Reflexive", "Relationship", "Remove",
+          "Singleton", "Target", "Trait", "Traversable"}) {
         built_in(std::string("core.") + name);
     }
     const Type& entity = Type::of<Entity>();
-    built_in("core.DefaultChildComponent", Role::default_child,
-             &shapes.of(Type::structure("flecs.core.DefaultChildComponent", {{"component", entity}})));
+    built_in(
+        "core.DefaultChildComponent", Role::default_child,
+        &shapes.of(Type::structure("flecs.core.DefaultChildComponent", {{"component", entity}})));
     built_in("core.constant", Role::constant, &shapes.of(TypeKind::i64));
     pair = &shapes.of(Type::structure("flecs.core.Pair", {{"first", entity}, {"second", entity}}));
     const Shape* const one = &shapes.of(entity);
@@ -145,12 +165,12 @@ void Library::add_core() {
 
 void Library::add_meta() {
     static constexpr std::pair<const char*, TypeKind> scalars[] = {
-        {"bool", TypeKind::boolean}, {"char", TypeKind::character}, {"byte", TypeKind::u8},
-        {"i8", TypeKind::i8},        {"i16", TypeKind::i16},        {"i32", TypeKind::i32},
-        {"i64", TypeKind::i64},      {"iptr", TypeKind::i64},       {"u8", TypeKind::u8},
-        {"u16", TypeKind::u16},      {"u32", TypeKind::u32},        {"u64", TypeKind::u64},
-        {"uptr", TypeKind::u64},     {"f32", TypeKind::f32},        {"f64", TypeKind::f64},
-        {"string", TypeKind::string}, {"entity", TypeKind::entity}, {"id", TypeKind::entity},
+        {"bool", TypeKind::boolean},  {"char", TypeKind::character}, {"byte", TypeKind::u8},
+        {"i8", TypeKind::i8},         {"i16", TypeKind::i16},        {"i32", TypeKind::i32},
+        {"i64", TypeKind::i64},       {"iptr", TypeKind::i64},       {"u8", TypeKind::u8},
+        {"u16", TypeKind::u16},       {"u32", TypeKind::u32},        {"u64", TypeKind::u64},
+        {"uptr", TypeKind::u64},      {"f32", TypeKind::f32},        {"f64", TypeKind::f64},
+        {"string", TypeKind::string}, {"entity", TypeKind::entity},  {"id", TypeKind::entity},
     };
     for (const auto& [name, kind] : scalars) {
         built_in(std::string("meta.") + name, Role::ordinary, &shapes.of(kind));
@@ -161,7 +181,8 @@ void Library::add_meta() {
 
     // The code that builds types reads these fields by name.
     const auto describe = [this](const char* name, Role role, std::vector<Field> fields) {
-        built_in(std::string("meta.") + name, role, &shapes.of(Type::structure(name, std::move(fields))));
+        built_in(std::string("meta.") + name, role,
+                 &shapes.of(Type::structure(name, std::move(fields))));
     };
     const Field type{"type", Type::of<Entity>()};
     const Field count{"count", Type::of<std::uint32_t>()};
@@ -175,7 +196,8 @@ void Library::add_meta() {
 
 void Library::add_entity_methods() {
     const Shape& entity = shapes.of(TypeKind::entity);
-    const auto add = [&](std::string_view name, Intrinsic intrinsic, TypeKind result) -> Definition& {
+    const auto add = [&](std::string_view name, Intrinsic intrinsic,
+                         TypeKind result) -> Definition& {
         Definition& method = add_method(name, entity);
         method.intrinsic = intrinsic;
         method.shape = &shapes.of(result);

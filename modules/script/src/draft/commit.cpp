@@ -2,41 +2,44 @@
 #include "draft/commit.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include <varve/limits.hpp>
 
 namespace varve::detail::script {
-namespace {
 
-constexpr std::size_t batch_rows = 256;
-
-} // namespace
-
-void Commit::record(Commands& commands) {
+void Commit::record(Commands& commands, Loose loose) {
     record_removals(commands);
-    record_spawns(commands);
+    std::vector<NodeId> linked;
     for (NodeId node = 1; node != tree_.size(); ++node) {
-        if (tree_[node].state != Node::State::dropped) {
-            record_links(commands, node);
+        const Node::State state = tree_[node].state;
+        if (loose == Loose::later && is_loose(node)) {
+            loose_.push_back(node);
+        } else if (state != Node::State::dropped) {
+            linked.push_back(node);
+            if (state == Node::State::fresh) {
+                add_to_batch(node, &commands);
+            }
         }
     }
-    for (NodeId node = 1; node != tree_.size(); ++node) {
-        const bool is_there = tree_[node].state != Node::State::dropped;
-        for (std::uint32_t at = tree_[node].first_holding; at != none && is_there;
+    flush_batch(&commands);
+    for (const NodeId node : linked) {
+        record_links(commands, node);
+    }
+    for (const NodeId node : linked) {
+        for (std::uint32_t at = tree_[node].first_holding; at != none;
              at = draft_.holdings[at].next) {
             if (const Holding& holding = draft_.holdings[at]; is_written(node, holding)) {
                 record_holding(commands, node, holding);
             }
         }
     }
-    std::ranges::sort(gifts);
 }
 
 // A buffer folds, so what is removed here and set again later is only overwritten.
 void Commit::record_removals(Commands& commands) {
     commands.destroy_batch(leavers_);
-    for (const Gift& gift : draft_.ledger != nullptr ? std::span(draft_.ledger->gifts) : std::span<Gift>()) {
+    for (const Gift& gift :
+         draft_.ledger != nullptr ? std::span(draft_.ledger->gifts) : std::span<Gift>()) {
         if (gift.target) {
             commands.remove_pair(gift.entity, gift.component, gift.target);
         } else if (gift.entity) {
@@ -57,66 +60,8 @@ bool Commit::is_written(NodeId node, const Holding& holding) {
            (tree_[node].state != Node::State::phantom || draft_.is_resource(node, holding.key));
 }
 
-// The others need ids that are not known yet, or cannot lie in a column of bytes.
-bool Commit::comes_with_spawn(NodeId node, const Holding& holding) {
-    const DraftComponent& component = draft_[holding.key.component];
-    return holding.key.target == root && component.node != node && component.role != Role::prefab &&
-           (!component.has_value() || (holding.value != nullptr && component.shape->is_small &&
-                                       !component.shape->has_entities));
-}
-
 bool Commit::is_owned(const Node& node) const noexcept {
     return owner_ != none && node.is_made() && !node.is_shared;
-}
-
-void Commit::record_spawns(Commands& commands) {
-    std::vector<ComponentNumber> signature;
-    std::vector<const void*> values;
-    for (NodeId node = 1; node != tree_.size(); ++node) {
-        if (tree_[node].state != Node::State::fresh) {
-            continue;
-        }
-        signature.assign(is_owned(tree_[node]) ? 1 : 0, owner_);
-        values.assign(signature.size(), nullptr);
-        for (std::uint32_t at = tree_[node].first_holding; at != none; at = draft_.holdings[at].next) {
-            const Holding& holding = draft_.holdings[at];
-            if (is_written(node, holding) && comes_with_spawn(node, holding)) {
-                signature.push_back(holding.key.component);
-                values.push_back(holding.value);
-            }
-        }
-        if (signature != batch_.signature || batch_.nodes.size() == batch_rows) {
-            flush_spawns(commands);
-            batch_.signature = signature;
-            batch_.columns.resize(std::max(batch_.columns.size(), signature.size()));
-        }
-        for (std::size_t column = 0; column != values.size(); ++column) {
-            if (values[column] != nullptr) {
-                const std::size_t size = draft_[signature[column]].shape->size;
-                batch_.columns[column].resize(batch_rows * Shape::small_size / sizeof(std::max_align_t));
-                auto* const cells = reinterpret_cast<std::byte*>(batch_.columns[column].data());
-                std::memcpy(cells + batch_.nodes.size() * size, values[column], size);
-            }
-        }
-        batch_.nodes.push_back(node);
-    }
-    flush_spawns(commands);
-}
-
-void Commit::flush_spawns(Commands& commands) {
-    if (batch_.nodes.empty()) {
-        return;
-    }
-    std::vector<ComponentColumn> columns;
-    for (const ComponentNumber number : batch_.signature) {
-        columns.push_back({draft_[number].id, batch_.columns[columns.size()].data(), batch_.nodes.size()});
-    }
-    batch_.ids.resize(batch_.nodes.size());
-    commands.spawn_columns(batch_.ids, columns);
-    for (std::size_t row = 0; row != batch_.nodes.size(); ++row) {
-        tree_[batch_.nodes[row]].id = batch_.ids[row];
-    }
-    batch_.nodes.clear();
 }
 
 // A revived child is attached again, so that siblings are in the order of a first load.
@@ -166,15 +111,18 @@ void Commit::record_holding(Commands& commands, NodeId node, const Holding& hold
 void Commit::note_gift(NodeId node, const Holding& holding) {
     const DraftComponent& component = draft_[holding.key.component];
     const bool is_resource = draft_.is_resource(node, holding.key);
-    const Gift gift{is_resource ? Entity{} : tree_[node].id, component.id, tree_[holding.key.target].id};
+    const Gift gift{is_resource ? Entity{} : tree_[node].id, component.id,
+                    tree_[holding.key.target].id};
     if (holding.is_kept || (is_owned(tree_[node]) && tree_[node].name_size == 0) ||
-        (tree_[node].is_shared && (component.role == Role::definition || component.role == Role::module))) {
+        (tree_[node].is_shared &&
+         (component.role == Role::definition || component.role == Role::module))) {
         return;
     }
-    const bool was_there = is_resource ? world_.try_resource(gift.component) != nullptr
-                           : tree_[node].is_made() ? false
-                           : gift.target ? world_.relations().has_direct(gift.entity, gift.component, gift.target)
-                                         : world_.owns(gift.entity, gift.component);
+    const bool was_there =
+        is_resource             ? world_.try_resource(gift.component) != nullptr
+        : tree_[node].is_made() ? false
+        : gift.target ? world_.relations().has_direct(gift.entity, gift.component, gift.target)
+                      : world_.owns(gift.entity, gift.component);
     if (!was_there || std::ranges::binary_search(draft_.ledger->gifts, gift)) {
         gifts.push_back(gift);
     }
@@ -191,6 +139,7 @@ void Commit::resolve(const Shape* shape, void* value) const {
 
 void Commit::finish() {
     renamed_.clear();
+    std::ranges::sort(gifts);
     std::erase_if(draft_.library.defined, [this](const auto& entry) {
         return !leavers_.empty() && !world_.names().find(entry.first);
     });
@@ -204,7 +153,8 @@ void Commit::finish() {
         draft_.library.defined[tree_.path(node)] = definition;
     }
 
-    for (const Gift& gift : draft_.ledger != nullptr ? std::span(draft_.ledger->gifts) : std::span<Gift>()) {
+    for (const Gift& gift :
+         draft_.ledger != nullptr ? std::span(draft_.ledger->gifts) : std::span<Gift>()) {
         if (!gift.entity && !std::ranges::binary_search(gifts, gift)) {
             world_.remove_resource(gift.component);
         }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <exception>
 #include <utility>
 #include <vector>
 
@@ -22,9 +24,17 @@ public:
     // Without `finish`, the components that were replaced get their names back.
     ~Commit();
 
-    void record(Commands& commands);
+    // With `Loose::later`, `spawn_loose` must follow the commands.
+    enum class Loose : std::uint8_t { recorded, later };
+    void record(Commands& commands, Loose loose);
 
-    // Once the commands are sure to be applied: sets resources, and hands definitions to the library.
+    // A root that is only plain values, and that nothing points at, is complete once it is spawned.
+    // Those go straight into their tables, which is several times as fast as commands are.
+    // It returns the first exception of an observer, if any.
+    std::exception_ptr spawn_loose();
+
+    // Once the commands are sure to be applied: sets resources, and hands definitions to the
+    // library.
     void finish();
 
     // What the script has added to entities that a reload does not destroy, sorted.
@@ -46,8 +56,9 @@ private:
 
     // commit.cpp
     void record_removals(Commands& commands);
-    void record_spawns(Commands& commands);
-    void flush_spawns(Commands& commands);
+    [[nodiscard]] bool is_loose(NodeId node);
+    void add_to_batch(NodeId node, Commands* commands);
+    void flush_batch(Commands* commands);
     void record_links(Commands& commands, NodeId node);
     void record_holding(Commands& commands, NodeId node, const Holding& holding);
     void note_gift(NodeId node, const Holding& holding);
@@ -62,6 +73,7 @@ private:
         std::vector<ComponentNumber> signature;
         std::vector<std::vector<std::max_align_t>> columns;
         std::vector<Entity> ids;
+        std::vector<const Holding*> row; // Working space for one entity.
     };
 
     Draft& draft_;
@@ -71,6 +83,8 @@ private:
     std::vector<ComponentNumber> renamed_;
     ComponentNumber owner_ = none;
     Batch batch_;
+    std::vector<NodeId> loose_;
+    std::exception_ptr from_observer_;
 };
 
 } // namespace varve::detail::script

@@ -21,7 +21,8 @@ bool has_same_fields(const Type& left, const Type& right) {
            (left.kind() == right.kind() && left.length() == right.length() &&
             std::ranges::equal(left.fields(), right.fields(), same_field) &&
             std::ranges::equal(left.constants(), right.constants(), same_constant) &&
-            (left.kind() <= TypeKind::structure || has_same_fields(left.element(), right.element())));
+            (left.kind() <= TypeKind::structure ||
+             has_same_fields(left.element(), right.element())));
 }
 
 } // namespace
@@ -48,8 +49,8 @@ ComponentNumber Draft::add_component(std::string name, ComponentId id) {
     // Each one is likely to cost the world a table.
     constexpr std::size_t cost_in_world = 4096;
     budget.charge(cost_in_world + name.size());
-    const auto number = static_cast<ComponentNumber>(components.size());
-    DraftComponent& component = components.emplace_back();
+    const ComponentNumber number = components.add();
+    DraftComponent& component = components[number];
     by_name_.emplace(name, number);
     component.name = std::move(name);
     component.id = id;
@@ -76,7 +77,8 @@ ComponentNumber Draft::component_named(const std::string& name, const Shape* sha
 }
 
 ComponentNumber Draft::part_tag(std::string_view template_path) {
-    const ComponentNumber tag = component_named("flecs.script.PartOf:" + std::string(template_path), nullptr);
+    const ComponentNumber tag =
+        component_named("flecs.script.PartOf:" + std::string(template_path), nullptr);
     components[tag].on_instantiate = OnInstantiate::skip;
     return tag;
 }
@@ -133,7 +135,8 @@ ComponentNumber Draft::component_of(NodeId node) {
         number = component_of(tree.role(node));
     } else if (item != nullptr && !item->component.empty()) {
         number = component_named(item->component, nullptr);
-    } else if (std::string path = tree.path(node); tree[node].id || path.find('#') == std::string::npos) {
+    } else if (std::string path = tree.path(node);
+               tree[node].id || path.find('#') == std::string::npos) {
         number = component_named(path, nullptr);
     } else {
         // Until the commit, an unnamed entity on the way has no id to go by.
@@ -151,7 +154,8 @@ void Draft::describe(DraftComponent& component, NodeId node) {
         if (!component.id) {
             component.shape = declared_shape(item->component);
         }
-        component.is_programs = component.is_programs || !component.id || !world.info(component.id).adopted;
+        component.is_programs =
+            component.is_programs || !component.id || !world.info(component.id).adopted;
     } else if (tree[node].is_made() && !component.is_programs && component.role == Role::ordinary) {
         // The world's, if it has one, is from an entity that has gone or is being made anew.
         component.storage = Storage::table;
@@ -159,7 +163,8 @@ void Draft::describe(DraftComponent& component, NodeId node) {
         component.options = {};
     }
     if (item != nullptr && item->is_built_in && !component.is_programs && !component.id) {
-        const bool is_value = item->definition != nullptr && component.name.starts_with("flecs.meta.");
+        const bool is_value =
+            item->definition != nullptr && component.name.starts_with("flecs.meta.");
         component.on_instantiate = is_value ? OnInstantiate::copy : OnInstantiate::skip;
     }
     const Definition* const meant = definition(node);
@@ -168,7 +173,8 @@ void Draft::describe(DraftComponent& component, NodeId node) {
         component.runs = meant;
         component.initial = (is_state ? meant->state : meant->value).data();
         component.shape = (is_state ? meant->state : meant->value).shape();
-    } else if (meant != nullptr && meant->kind == Definition::Kind::type && !component.is_programs) {
+    } else if (meant != nullptr && meant->kind == Definition::Kind::type &&
+               !component.is_programs) {
         component.shape = meant->shape;
     }
     if (tree[node].state == Node::State::existing && component.role == Role::ordinary) {
@@ -193,7 +199,8 @@ const Definition* Draft::definition(NodeId node) {
     if (tree.item(node) != nullptr && tree.item(node)->definition != nullptr) {
         return tree.item(node)->definition.get();
     }
-    if (tree[node].state != Node::State::existing || !owns(node, {component_of(Role::definition)})) {
+    if (tree[node].state != Node::State::existing ||
+        !owns(node, {component_of(Role::definition)})) {
         return nullptr;
     }
     const auto found = library.defined.find(tree.path(node));
@@ -201,7 +208,7 @@ const Definition* Draft::definition(NodeId node) {
 }
 
 void Draft::define(NodeId node, std::shared_ptr<Definition> made) {
-    const Shape* const shape = made->kind == Definition::Kind::type ? made->shape
+    const Shape* const shape = made->kind == Definition::Kind::type        ? made->shape
                                : made->kind != Definition::Kind::templated ? nullptr
                                : made->path == tree.path(node)             ? made->value.shape()
                                                                            : made->state.shape();
@@ -221,15 +228,16 @@ void Draft::define(NodeId node, std::shared_ptr<Definition> made) {
         }
         return;
     }
+    if (number != none && made->kind == Definition::Kind::templated) {
+        components[number].runs = made.get();
+        components[number].initial =
+            (shape == made->value.shape() ? made->value : made->state).data();
+    }
     if (number != none && components[number].shape != shape) {
         if (components[number].is_used) {
             fail(in_quotes(tree.path(node)) + " is used before this definition. Define it first.");
         }
         replace(number, shape);
-    }
-    if (number != none && made->kind == Definition::Kind::templated) {
-        components[number].runs = made.get();
-        components[number].initial = (shape == made->value.shape() ? made->value : made->state).data();
     }
     put(node, {component_of(Role::definition)});
     tree.meaning(node).definition = std::move(made);
@@ -239,12 +247,13 @@ void Draft::define(NodeId node, std::shared_ptr<Definition> made) {
 Key Draft::value_key(ComponentNumber relation, NodeId target) {
     const DraftComponent& first = components[relation];
     if (target == root || first.has_value()) {
-        return {first.has_value() && !(target != root && first.is_pair_tag) ? relation : none, target};
+        return {first.has_value() && !(target != root && first.is_pair_tag) ? relation : none,
+                target};
     }
     // Most targets are plain entities, which must not cost a component each.
-    const bool may_be_type = tree[target].meaning != none ||
-                             (tree[target].state == Node::State::existing &&
-                              owns(target, {component_of(Role::definition)}));
+    const bool may_be_type =
+        tree[target].meaning != none || (tree[target].state == Node::State::existing &&
+                                         owns(target, {component_of(Role::definition)}));
     if (!may_be_type || first.role != Role::ordinary || first.is_pair_tag ||
         first.name.starts_with("flecs.core.")) {
         return {};

@@ -4,7 +4,6 @@
 
 #include <compare>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory_resource>
@@ -24,22 +23,24 @@ using ComponentNumber = std::uint32_t;
 // A component, tag or relation, which the world may not have yet.
 struct DraftComponent {
     [[nodiscard]] bool has_value() const noexcept {
-        return shape != nullptr && (shape->is_opaque || !shape->is(TypeKind::structure) || !shape->members.empty());
+        return shape != nullptr &&
+               (shape->is_opaque || !shape->is(TypeKind::structure) || !shape->members.empty());
     }
 
     std::string name;
-    NodeId node = none;           // The entity that stands for it, if any.
-    const Shape* shape = nullptr; // Null for a plain tag.
-    const void* initial = nullptr; // A template's defaults.
+    NodeId node = none;               // The entity that stands for it, if any.
+    const Shape* shape = nullptr;     // Null for a plain tag.
+    const void* initial = nullptr;    // A template's defaults.
     const Definition* runs = nullptr; // The template that setting it runs.
-    ComponentId id;       // The world's, if that is still right for it.
-    ComponentId replaces; // The world's, if it is not.
+    ComponentId id;                   // The world's, if that is still right for it.
+    ComponentId replaces;             // The world's, if it is not.
     Role role = Role::ordinary;
     Storage storage = Storage::table;
     OnInstantiate on_instantiate = OnInstantiate::copy;
     RelationOptions options;
     bool is_programs = false; // The program has described it, so a script cannot change it.
     bool is_used = false;
+    bool is_new = false; // The commit has registered it, so nothing can be observing it.
     bool is_relation = false;
     bool implies = false; // Its entity has `With` pairs.
     bool is_pair_tag = false;
@@ -147,7 +148,8 @@ public:
     // inherit.cpp
 
     // Adds the base, and copies what it passes on. Templates to run are appended to `instances`.
-    void inherit(NodeId node, NodeId base, std::vector<std::pair<NodeId, ComponentNumber>>& instances);
+    void inherit(NodeId node, NodeId base,
+                 std::vector<std::pair<NodeId, ComponentNumber>>& instances);
 
     // migrate.cpp
 
@@ -161,7 +163,7 @@ public:
     const Ledger* const ledger;
     const ComponentId owner;
     Tree tree;
-    std::deque<DraftComponent> components;
+    Pool<DraftComponent> components;
     Pool<Holding> holdings;
     std::vector<NodeId> defined;
 

@@ -11,8 +11,9 @@ namespace varve::detail::script {
 Holding* Draft::holding(NodeId node, Key key) {
     if (tree[node].holding_count > most_to_scan) [[unlikely]] {
         const auto found = crowded_.find({node, key});
-        return found != crowded_.end() && holdings[found->second].key == key ? &holdings[found->second]
-                                                                             : nullptr;
+        return found != crowded_.end() && holdings[found->second].key == key
+                   ? &holdings[found->second]
+                   : nullptr;
     }
     for (std::uint32_t at = tree[node].first_holding; at != none; at = holdings[at].next) {
         if (holdings[at].key == key) {
@@ -53,8 +54,8 @@ const void* Draft::own_value(NodeId node, Key key) {
     }
     const ComponentId id = components[key.component].id;
     return is_resource(node, key) ? world.try_resource(id)
-           : key.target == root   ? world.try_get(tree[node].id, id)
-                                  : world.relations().try_get(tree[node].id, id, tree[key.target].id);
+           : key.target == root ? world.try_get(tree[node].id, id)
+                                : world.relations().try_get(tree[node].id, id, tree[key.target].id);
 }
 
 NodeId Draft::holder_of(NodeId node, Key key) {
@@ -98,8 +99,9 @@ void Draft::put(NodeId node, Key key, const void* value) {
         component.is_relation = true;
     }
     component.is_used = true;
-    void* const kept =
-        component.has_value() ? keep(component, value != nullptr ? value : read(node, key)) : nullptr;
+    void* const kept = component.has_value()
+                           ? keep(component, value != nullptr ? value : read(node, key))
+                           : nullptr;
     append(node, key).value = kept;
 }
 
@@ -109,11 +111,13 @@ Holding& Draft::append(NodeId node, Key key) {
     Node& holder = tree[node];
     const std::uint32_t added = holdings.add();
     holdings[added].key = key;
-    (holder.last_holding != none ? holdings[holder.last_holding].next : holder.first_holding) = added;
+    (holder.last_holding != none ? holdings[holder.last_holding].next : holder.first_holding) =
+        added;
     holder.last_holding = added;
     if (++holder.holding_count > most_to_scan) [[unlikely]] {
         const bool is_first = holder.holding_count == most_to_scan + 1;
-        for (std::uint32_t at = is_first ? holder.first_holding : added; at != none; at = holdings[at].next) {
+        for (std::uint32_t at = is_first ? holder.first_holding : added; at != none;
+             at = holdings[at].next) {
             crowded_[{node, holdings[at].key}] = at;
         }
     }
@@ -124,7 +128,8 @@ Holding& Draft::append(NodeId node, Key key) {
 void* Draft::keep(const DraftComponent& component, const void* value) {
     const Shape& shape = *component.shape;
     if (shape.is_opaque) [[unlikely]] {
-        // Only the world knows whether the type has a default, or can be copied. This throws if not.
+        // Only the world knows whether the type has a default, or can be copied. This throws if
+        // not.
         Commands trial(world);
         value != nullptr ? trial.set({}, component.id, value) : trial.add({}, component.id);
         if (value == nullptr) {
@@ -175,7 +180,8 @@ std::vector<Key> Draft::keys(NodeId node) {
 std::vector<NodeId> Draft::targets(NodeId node, ComponentNumber relation) {
     std::vector<NodeId> found;
     if (components[relation].id && tree[node].state == Node::State::existing) {
-        for (const Entity target : world.relations().targets(tree[node].id, components[relation].id)) {
+        for (const Entity target :
+             world.relations().targets(tree[node].id, components[relation].id)) {
             const Key key{relation, tree.node_of(target)};
             if (key.target != root && holding(node, key) == nullptr && world_has(node, key)) {
                 found.push_back(key.target);
@@ -194,7 +200,8 @@ std::vector<NodeId> Draft::targets(NodeId node, ComponentNumber relation) {
 std::vector<Entity> Draft::holders(ComponentId id) {
     // A query skips the entities with these tags unless it names them.
     std::vector<Term> terms{{id, Use::present}};
-    for (const ComponentId tag : {world.find_component<Prefab>(), world.find_component<Disabled>()}) {
+    for (const ComponentId tag :
+         {world.find_component<Prefab>(), world.find_component<Disabled>()}) {
         if (tag) {
             terms.push_back({tag, Use::optional_read});
         }

@@ -39,7 +39,9 @@ private:
 
     NodeId copy_of(NodeId node) const {
         const auto found = copies_.find(node);
-        return node == parts_[0].first ? parts_[0].second : found != copies_.end() ? found->second : node;
+        return node == parts_[0].first  ? parts_[0].second
+               : found != copies_.end() ? found->second
+                                        : node;
     }
 
     // A part owns what its prefab's part owns, even where a root would only share it.
@@ -66,9 +68,11 @@ private:
             return;
         }
         const Holding* const source = draft_.holding(from, key);
-        const bool is_off = source != nullptr ? source->is_off
-                                              : key.target == root && draft_.world.owns(tree_[from].id, component.id) &&
-                                                    !draft_.world.enabled(tree_[from].id, component.id);
+        const bool is_off = source != nullptr
+                                ? source->is_off
+                                : key.target == root &&
+                                      draft_.world.owns(tree_[from].id, component.id) &&
+                                      !draft_.world.enabled(tree_[from].id, component.id);
         draft_.put(to, own, draft_.read(from, key));
         Holding& held = *draft_.holding(to, own);
         held.is_off = is_off;
@@ -78,7 +82,8 @@ private:
                 return node != root ? tree_.handle(copy_of(node)) : entity;
             });
         }
-        if (component.runs != nullptr && own.target == root && component.name == component.runs->path) {
+        if (component.runs != nullptr && own.target == root &&
+            component.name == component.runs->path) {
             instances_.emplace_back(to, key.component);
         }
     }
@@ -114,7 +119,8 @@ void Draft::inherit(NodeId node, NodeId base,
     if (owns(node, key)) {
         return;
     }
-    const bool is_cycle = node == base || search_bases(base, [node](NodeId above) { return above == node; });
+    const bool is_cycle =
+        node == base || search_bases(base, [node](NodeId above) { return above == node; });
     if (is_cycle || (tree[base].is_prefab && tree.contains(base, node))) {
         fail(in_quotes(tree.path(node)) + " cannot inherit from " + in_quotes(tree.path(base)) +
              ": it would be made from itself.");

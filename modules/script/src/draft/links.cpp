@@ -18,7 +18,8 @@ void Draft::give(NodeId node, Key key, const void* value) {
         }
     }
     if (key.target != root) {
-        const bool is_enum = component.shape != nullptr && component.shape->is(TypeKind::enumeration);
+        const bool is_enum =
+            component.shape != nullptr && component.shape->is(TypeKind::enumeration);
         if (component.options.exclusive || is_enum) {
             withdraw_others(node, key);
         }
@@ -39,12 +40,15 @@ void Draft::give(NodeId node, Key key, const void* value) {
 // True if nothing is left to put.
 bool Draft::give_built_in(NodeId node, Key key) {
     const Role role = components[key.component].role;
-    const bool needs_target = role == Role::is_a || role == Role::child_of || role == Role::slot_of ||
-                              role == Role::has_slot || role == Role::with || role == Role::on_instantiate;
-    const bool refuses_target = role == Role::prefab || role == Role::disabled || role >= Role::structure;
+    const bool needs_target = role == Role::is_a || role == Role::child_of ||
+                              role == Role::slot_of || role == Role::has_slot ||
+                              role == Role::with || role == Role::on_instantiate;
+    const bool refuses_target =
+        role == Role::prefab || role == Role::disabled || role >= Role::structure;
     if (key.target == root ? needs_target : refuses_target) {
         fail(in_quotes(components[key.component].name) +
-             (needs_target ? " can only be the first part of a pair." : " cannot be a relationship."));
+             (needs_target ? " can only be the first part of a pair."
+                           : " cannot be a relationship."));
     }
     switch (role) {
     case Role::prefab:
@@ -174,7 +178,9 @@ bool Draft::search_bases(NodeId node, const std::function<bool(NodeId)>& visit) 
         const auto [next, depth] = waiting.back();
         waiting.pop_back();
         if (depth >= limits::inheritance_depth || ++count >= limits::inherited_bases) {
-            throw Fault({}, in_quotes(tree.path(node)) + " has too many bases, or too long a chain of them.",
+            throw Fault({},
+                        in_quotes(tree.path(node)) +
+                            " has too many bases, or too long a chain of them.",
                         Errc::limit_reached);
         }
         if (depth != 0 && visit(next)) {

@@ -23,7 +23,8 @@ void Draft::replace(ComponentNumber number, const Shape* shape) {
         Value converted;
         if (component.has_value() && old_shape != nullptr && old_shape != shape) {
             converted.reset(*shape, component.initial);
-            const Result<void> done = convert({old_shape->type, value}, {shape->type, converted.data()});
+            const Result<void> done =
+                convert({old_shape->type, value}, {shape->type, converted.data()});
             if (!done) {
                 fail("the value that " + in_quotes(tree.path(node)) +
                      " has in the world does not fit the new type: " + done.error().message);
@@ -37,13 +38,15 @@ void Draft::replace(ComponentNumber number, const Shape* shape) {
     // What the script itself gave is about to be given again, or else to go.
     for (const Entity entity : holders(old)) {
         if (!is_gift(entity, old, {})) {
-            if (Holding* const held = carry(tree.node_of(entity), {number}, world.get(entity, old))) {
+            if (Holding* const held =
+                    carry(tree.node_of(entity), {number}, world.get(entity, old))) {
                 held->is_off = !world.enabled(entity, old);
             }
         }
     }
     world.relations().each(old, [&](Entity source, Entity target, const void* value) {
-        if (!is_gift(source, old, target) && !is_gift(target, old, source) && tree.node_of(target) != root) {
+        if (!is_gift(source, old, target) && !is_gift(target, old, source) &&
+            tree.node_of(target) != root) {
             carry(tree.node_of(source), {number, tree.node_of(target)}, value);
         }
     });

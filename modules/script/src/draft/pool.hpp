@@ -11,6 +11,17 @@ namespace varve::detail::script {
 template <class T>
 class Pool {
 public:
+    struct Iterator {
+        T& operator*() const noexcept { return (*pool)[index]; }
+        void operator++() noexcept { ++index; }
+        bool operator==(const Iterator&) const = default;
+
+        const Pool* pool;
+        std::uint32_t index;
+    };
+
+    [[nodiscard]] Iterator begin() const noexcept { return {this, 0}; }
+    [[nodiscard]] Iterator end() const noexcept { return {this, size_}; }
     [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
 
     [[nodiscard]] T& operator[](std::uint32_t index) const noexcept {

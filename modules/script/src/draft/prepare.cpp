@@ -79,7 +79,8 @@ void Commit::find_leavers() {
             const NodeId node = tag ? tree_.node_of(gift.entity) : root;
             if (node != root && !draft_.owns(node, {draft_.component_of(gift.component)})) {
                 for (const NodeId child : tree_.children(node)) {
-                    if (tree_[child].state == Node::State::existing && world_.owns(tree_[child].id, tag)) {
+                    if (tree_[child].state == Node::State::existing &&
+                        world_.owns(tree_[child].id, tag)) {
                         tree_.drop(child);
                     }
                 }
@@ -93,11 +94,7 @@ void Commit::find_leavers() {
             }
         }
     }
-    for (NodeId node = 1; node != tree_.size(); ++node) {
-        if (tree_[node].state == Node::State::dropped && tree_[node].id) {
-            leavers_.push_back(tree_[node].id);
-        }
-    }
+    leavers_.insert(leavers_.end(), tree_.dropped().begin(), tree_.dropped().end());
 }
 
 // An item of the library needs an entity once a value that reaches the world points at it.
@@ -112,7 +109,13 @@ void Commit::materialise_targets() {
             });
         }
     };
-    for (std::uint32_t at = 0; at != draft_.holdings.size(); ++at) {
+    bool has_entities = false;
+    for (const DraftComponent& component : draft_.components) {
+        has_entities =
+            has_entities || (component.is_used && component.role < Role::structure &&
+                             component.shape != nullptr && component.shape->has_entities);
+    }
+    for (std::uint32_t at = 0; has_entities && at != draft_.holdings.size(); ++at) {
         const Holding& holding = draft_.holdings[at];
         if (holding.value != nullptr && holding.key.component != none &&
             draft_[holding.key.component].role < Role::structure) {
@@ -141,7 +144,8 @@ void Commit::check_nodes() {
         if (checked.holding_count >= limits::components_per_entity &&
             std::ranges::count(draft_.keys(node), root, &Key::target) >=
                 static_cast<std::ptrdiff_t>(limits::components_per_entity)) {
-            throw Fault({}, in_quotes(tree_.path(node)) + " has too many components.", Errc::limit_reached);
+            throw Fault({}, in_quotes(tree_.path(node)) + " has too many components.",
+                        Errc::limit_reached);
         }
     }
 }
@@ -155,25 +159,32 @@ void Commit::check_refusals() {
         }
         return static_cast<bool>(entity);
     };
-    for (const ComponentId id : leavers_.empty() ? std::vector<ComponentId>() : world_.component_ids()) {
+    for (const ComponentId id :
+         leavers_.empty() ? std::vector<ComponentId>() : world_.component_ids()) {
         if (world_.relations().options(id).on_target_destroyed != OnTargetDestroyed::refuse) {
             continue;
         }
         world_.relations().each(id, [&](Entity source, Entity target, const void*) {
-            const bool is_gift = draft_.ledger != nullptr &&
-                                 std::ranges::binary_search(draft_.ledger->gifts, Gift{source, id, target});
+            const bool is_gift =
+                draft_.ledger != nullptr &&
+                std::ranges::binary_search(draft_.ledger->gifts, Gift{source, id, target});
             if (!is_gift && is_leaving(target) && !is_leaving(source)) {
-                throw Fault({}, in_quotes(world_.names().path(target)) + " cannot go while it is the target of " +
-                                    in_quotes(world_.info(id).name) + '.', Errc::still_targeted);
+                throw Fault({},
+                            in_quotes(world_.names().path(target)) +
+                                " cannot go while it is the target of " +
+                                in_quotes(world_.info(id).name) + '.',
+                            Errc::still_targeted);
             }
         });
     }
 }
 
 void Commit::register_component(DraftComponent& component) {
-    const bool is_defined = component.node != none && tree_.meaning(component.node).definition != nullptr;
-    const bool has_traits = component.options != RelationOptions{} || component.storage != Storage::table ||
-                            (component.on_instantiate != OnInstantiate::copy && !component.name.starts_with("flecs."));
+    const bool is_defined =
+        component.node != none && tree_.meaning(component.node).definition != nullptr;
+    const bool has_traits =
+        component.options != RelationOptions{} || component.storage != Storage::table ||
+        (component.on_instantiate != OnInstantiate::copy && !component.name.starts_with("flecs."));
     if (component.role >= Role::structure ||
         !(component.is_used || component.replaces || is_defined || has_traits)) {
         return;
@@ -185,6 +196,7 @@ void Commit::register_component(DraftComponent& component) {
     }
     if (!component.id) {
         component.id = register_new(component);
+        component.is_new = !component.is_programs;
     }
     if (component.role == Role::ordinary && component.options != RelationOptions{}) {
         world_.relations().define(component.id, component.options);
@@ -212,9 +224,11 @@ ComponentId Commit::register_new(const DraftComponent& component) {
     // The name of an unnamed entity's component waits for the entity's id.
     const bool lacks_name = component.node != none && !tree_[component.node].id &&
                             component.name.find('#') != std::string::npos;
-    const std::string name = lacks_name ? "varve.Unnamed:" + std::to_string(world_.component_ids().size())
-                                        : component.name;
-    ComponentInfo info = component.shape != nullptr ? component.shape->type.component() : ComponentInfo{};
+    const std::string name = lacks_name
+                                 ? "varve.Unnamed:" + std::to_string(world_.component_ids().size())
+                                 : component.name;
+    ComponentInfo info =
+        component.shape != nullptr ? component.shape->type.component() : ComponentInfo{};
     info.name = name;
     info.storage = component.storage;
     info.on_instantiate = component.on_instantiate;

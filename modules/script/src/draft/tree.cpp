@@ -22,12 +22,9 @@ Tree::Tree(const World& world, const Library& library, Budget& budget, Component
     meaning(root).item = &library.root;
 }
 
-Meaning& Tree::meaning(NodeId node) {
-    if (nodes_[node].meaning == none) {
-        budget_.charge(sizeof(Meaning));
-        nodes_[node].meaning = meanings_.add();
-    }
-    return meanings_[nodes_[node].meaning];
+std::uint32_t Tree::add_meaning(NodeId node) {
+    budget_.charge(sizeof(Meaning));
+    return nodes_[node].meaning = meanings_.add();
 }
 
 NodeId Tree::node_of(Entity handle) {
@@ -46,7 +43,8 @@ NodeId Tree::node_of(Entity handle) {
         const Entity entity = unknown.back();
         node = add(node, owner_ && world_.owns(entity, owner_) ? State::stale : State::existing);
         nodes_[node].id = entity;
-        nodes_[node].is_prefab = nodes_[node].state == State::existing && world_.owns<Prefab>(entity);
+        nodes_[node].is_prefab =
+            nodes_[node].state == State::existing && world_.owns<Prefab>(entity);
         nodes_[node].has_bases = static_cast<bool>(world_.prefabs().prefab_of(entity));
         imported_.emplace(entity, node);
         if (const std::string_view name = world_.names().get(entity); !name.empty()) {
@@ -71,8 +69,8 @@ NodeId Tree::any_child(NodeId parent, std::string_view name, std::uint32_t hash)
             return slots_[at].node;
         }
     }
-    if (const Entity entity = above.id || parent == root ? world_.names().find_child(above.id, name)
-                                                         : Entity{}) {
+    if (const Entity entity =
+            above.id || parent == root ? world_.names().find_child(above.id, name) : Entity{}) {
         if (const NodeId node = node_of(entity); is_wanted(node)) {
             return node;
         }
@@ -87,7 +85,8 @@ NodeId Tree::any_child(NodeId parent, std::string_view name, std::uint32_t hash)
 
 NodeId Tree::child(NodeId parent, std::string_view name, std::uint32_t hash) {
     const NodeId node = any_child(parent, name, hash);
-    return node == none || nodes_[node].state != State::stale || item(node) != nullptr ? node : none;
+    return node == none || nodes_[node].state != State::stale || item(node) != nullptr ? node
+                                                                                       : none;
 }
 
 NodeId Tree::find(NodeId parent, std::span<const Segment> path) {
@@ -133,6 +132,7 @@ NodeId Tree::make_unnamed(NodeId parent) {
 }
 
 void Tree::materialise(NodeId node) {
+    nodes_[node].is_needed = true;
     for (; nodes_[node].state == State::phantom; node = nodes_[node].parent) {
         nodes_[node].state = State::fresh;
         nodes_[node].is_shared = true;
@@ -172,6 +172,9 @@ void Tree::drop(NodeId node) {
         Node& gone = nodes_[waiting.back()];
         waiting.pop_back();
         gone.state = State::dropped;
+        if (gone.id) {
+            dropped_.push_back(gone.id);
+        }
         for (NodeId at = gone.first_child; at != none; at = nodes_[at].next) {
             waiting.push_back(at);
         }

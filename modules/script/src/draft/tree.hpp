@@ -33,7 +33,9 @@ struct Node {
     };
 
     [[nodiscard]] std::string_view name() const noexcept { return {letters, name_size}; }
-    [[nodiscard]] bool is_made() const noexcept { return state == State::fresh || state == State::revived; }
+    [[nodiscard]] bool is_made() const noexcept {
+        return state == State::fresh || state == State::revived;
+    }
 
     Entity id; // A fresh one has none until the commit.
     const char* letters = nullptr;
@@ -52,6 +54,7 @@ struct Node {
     bool is_shared : 1 = false;   // No script owns it: a module, or the entity of a library's item.
     bool was_phantom : 1 = false; // It exists only because something points at it or lies on it.
     bool has_bases : 1 = false;
+    bool is_needed : 1 = false;  // Something points at it or hangs from it.
     bool has_number : 1 = false; // A constant whose value the script has chosen.
 };
 
@@ -72,7 +75,9 @@ public:
     [[nodiscard]] Node& operator[](NodeId node) const noexcept { return nodes_[node]; }
     [[nodiscard]] NodeId size() const noexcept { return nodes_.size(); }
     [[nodiscard]] Budget& budget() const noexcept { return budget_; }
-    Meaning& meaning(NodeId node);
+    Meaning& meaning(NodeId node) {
+        return meanings_[nodes_[node].meaning != none ? nodes_[node].meaning : add_meaning(node)];
+    }
 
     // How many entities it has made or revived.
     [[nodiscard]] std::size_t made() const noexcept { return made_; }
@@ -96,19 +101,22 @@ public:
     // Each gives `none` if there is no such node.
     NodeId child(NodeId parent, std::string_view name, std::uint32_t hash);
     NodeId find(NodeId parent, std::span<const Segment> path);
-    NodeId find(std::string_view path) { return path.empty() ? root : find(root, split_path(path)); }
+    NodeId find(std::string_view path) {
+        return path.empty() ? root : find(root, split_path(path));
+    }
 
     // The child of this name, made if need be.
     NodeId declare(NodeId parent, std::string_view name, std::uint32_t hash);
     NodeId make_unnamed(NodeId parent);
 
-    // Gives a phantom, and those above it, an entity.
+    // Notes that its id is needed, which gives a phantom, and those above it, an entity.
     void materialise(NodeId node);
 
     void move(NodeId node, NodeId parent);
 
     // With its descendants.
     void drop(NodeId node);
+    [[nodiscard]] const std::vector<Entity>& dropped() const noexcept { return dropped_; }
 
     // In order. Those of the library come only with `child_names`.
     std::vector<NodeId> children(NodeId parent);
@@ -136,6 +144,7 @@ private:
         NodeId node = root; // Empty. An entry that no longer matches its node is just skipped.
     };
 
+    std::uint32_t add_meaning(NodeId node);
     NodeId any_child(NodeId parent, std::string_view name, std::uint32_t hash);
     NodeId add(NodeId parent, Node::State state);
     void set_name(NodeId node, std::string_view name, std::uint32_t hash);
@@ -151,6 +160,7 @@ private:
     Pool<Meaning> meanings_;
     std::pmr::monotonic_buffer_resource letters_{std::pmr::new_delete_resource()};
     std::vector<Slot> slots_; // Open addressing, by parent and name.
+    std::vector<Entity> dropped_;
     std::size_t named_ = 0;
     std::size_t made_ = 0;
     std::unordered_map<Entity, NodeId> imported_;

@@ -15,8 +15,8 @@ void Checker::check_ahead(const Block& block) {
         } catch (const Postponed&) {
             continue;
         } catch (const Fault& fault) {
-            if (fault.unknown.empty() ||
-                !(frame_.unit.has_computed_names || frame_.unit.entity_names.contains(fault.unknown))) {
+            if (fault.unknown.empty() || !(frame_.unit.has_computed_names ||
+                                           frame_.unit.entity_names.contains(fault.unknown))) {
                 throw;
             }
         }

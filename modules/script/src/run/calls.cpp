@@ -21,8 +21,9 @@ double lane_result(Intrinsic intrinsic, double first, double second, double thir
     if (intrinsic == Intrinsic::lerp) {
         return first + (second - first) * third;
     }
-    const double part = first == second ? (third < first ? 0 : 1)
-                                        : std::fmin(std::fmax((third - first) / (second - first), 0), 1);
+    const double part = first == second
+                            ? (third < first ? 0 : 1)
+                            : std::fmin(std::fmax((third - first) / (second - first), 0), 1);
     return part * part * (3 - 2 * part);
 }
 
@@ -33,7 +34,8 @@ void Evaluator::call(const Code& code, void* to) {
     budget_.step();
     if (function.math != nullptr) {
         const double first = scalar(*code.parts[0]).real();
-        write_as(to, function.math(first, code.parts.size() > 1 ? scalar(*code.parts[1]).real() : 0));
+        write_as(to,
+                 function.math(first, code.parts.size() > 1 ? scalar(*code.parts[1]).real() : 0));
     } else if (function.unit != nullptr) {
         call_script(code, to);
     } else if (function.host) {
@@ -101,11 +103,13 @@ void Evaluator::call_method(const Code& code, void* to) {
                                       ? tree_[node].parent == second
                                       : draft_.has(node, {draft_.component_of(first), second})));
     } else {
-        const NodeId doc = intrinsic == Intrinsic::doc && node != root ? tree_.find(code.function->home) : none;
-        const void* const written = doc != none ? draft_.read(node, {draft_.component_of(doc)}) : nullptr;
+        const NodeId doc =
+            intrinsic == Intrinsic::doc && node != root ? tree_.find(code.function->home) : none;
+        const void* const written =
+            doc != none ? draft_.read(node, {draft_.component_of(doc)}) : nullptr;
         std::string& text = *static_cast<std::string*>(to);
-        text = written != nullptr                     ? *static_cast<const std::string*>(written)
-               : intrinsic == Intrinsic::path         ? tree_.path(node)
+        text = written != nullptr                      ? *static_cast<const std::string*>(written)
+               : intrinsic == Intrinsic::path          ? tree_.path(node)
                : code.function->path.ends_with("name") ? std::string(tree_[node].name())
                                                        : "";
         budget_.charge(text.size());
@@ -122,9 +126,10 @@ void Evaluator::call_on_lanes(const Code& code, void* to) {
         Value spare;
         const auto* const bytes = static_cast<const std::byte*>(view(*code.parts[at], spare));
         for (std::size_t lane = 0; lane != width; ++lane) {
-            arguments[at].push_back(given.lane != nullptr
-                                        ? to_real(load(*given.lane, bytes + given.members[lane].offset), *given.lane)
-                                        : read_as<double>(bytes));
+            arguments[at].push_back(
+                given.lane != nullptr
+                    ? to_real(load(*given.lane, bytes + given.members[lane].offset), *given.lane)
+                    : read_as<double>(bytes));
         }
     }
     const auto& [first, second, third] = arguments;
@@ -137,10 +142,12 @@ void Evaluator::call_on_lanes(const Code& code, void* to) {
     const Shape& real = draft_.library.shapes.of(TypeKind::f64);
     const Shape& lane = type.lane != nullptr ? *type.lane : real;
     for (std::size_t at = 0; at != width; ++at) {
-        const double result = intrinsic != Intrinsic::normalize ? lane_result(intrinsic, first[at], second[at], third[at])
-                              : product > 0                     ? first[at] / std::sqrt(product)
-                                                                : 0;
-        store(lane, static_cast<std::byte*>(to) + (type.lane != nullptr ? type.members[at].offset : 0),
+        const double result = intrinsic != Intrinsic::normalize
+                                  ? lane_result(intrinsic, first[at], second[at], third[at])
+                              : product > 0 ? first[at] / std::sqrt(product)
+                                            : 0;
+        store(lane,
+              static_cast<std::byte*>(to) + (type.lane != nullptr ? type.members[at].offset : 0),
               convert_scalar(Scalar::of(result), real, lane, code.source->place));
     }
 }

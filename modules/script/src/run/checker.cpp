@@ -30,7 +30,8 @@ void fail_no_member(Place place, const Shape& type, std::string_view name) {
     for (const Shape::Member& member : type.members) {
         names.emplace_back(member.name);
     }
-    fail(place, "the type " + name_of(type) + " has no member " + in_quotes(name) + '.' + suggest(name, names));
+    fail(place, "the type " + name_of(type) + " has no member " + in_quotes(name) + '.' +
+                    suggest(name, names));
 }
 
 const Code& Checker::check(const Expr& expr) {
@@ -41,7 +42,9 @@ const Code& Checker::check(const Expr& expr) {
 const Code& Checker::infer(const Expr& expr, const Shape* hint) {
     switch (expr.kind) {
     case Expr::Kind::integer:
-        return number({expr.bits}, scalar(Scalar{expr.bits}.integer() < 0 ? TypeKind::u64 : TypeKind::i64), expr);
+        return number({expr.bits},
+                      scalar(Scalar{expr.bits}.integer() < 0 ? TypeKind::u64 : TypeKind::i64),
+                      expr);
     case Expr::Kind::real:
         return number({expr.bits}, scalar(TypeKind::f64), expr);
     case Expr::Kind::boolean:
@@ -113,8 +116,8 @@ const Code& Checker::convert(const Code& code, const Shape& type) {
         return pair;
     }
     if (!is_convertible(*code.type, type)) {
-        fail(source.place, "expected a value of the type " + name_of(type) + ", but this is one of " +
-                               name_of(*code.type) + '.');
+        fail(source.place, "expected a value of the type " + name_of(type) +
+                               ", but this is one of " + name_of(*code.type) + '.');
     }
     if (code.op == Op::number && code.type->is_number() && type.is_number()) {
         return number(convert_scalar(code.scalar, *code.type, type, source.place), type, source);
@@ -145,7 +148,8 @@ const Code& Checker::check_path(const Expr& expr, std::size_t length, const Shap
     }
     if (code == nullptr) {
         std::vector<std::string> others = frame_.unit.variables;
-        for (const Constant& constant : hint != nullptr ? hint->type.constants() : std::span<Constant>()) {
+        for (const Constant& constant :
+             hint != nullptr ? hint->type.constants() : std::span<Constant>()) {
             others.push_back(constant.name);
         }
         fail_unknown(tree_, frame_, expr.place, std::span(path).first(length), std::move(others));
@@ -159,9 +163,11 @@ const Code& Checker::check_path(const Expr& expr, std::size_t length, const Shap
 // Null if there is none. `length` becomes the number of parts that it has used.
 const Code* Checker::check_global(const Expr& expr, std::size_t& length, const Shape* hint) {
     const std::span<const Segment> path = std::span(expr.name->path).first(length);
-    const Shape* const wanted = hint != nullptr && hint->is(TypeKind::optional) ? hint->element : hint;
-    if (const Constant* const constant =
-            wanted != nullptr && length == 1 && !expr.has_dollar ? wanted->type.find_constant(path[0].text) : nullptr) {
+    const Shape* const wanted =
+        hint != nullptr && hint->is(TypeKind::optional) ? hint->element : hint;
+    if (const Constant* const constant = wanted != nullptr && length == 1 && !expr.has_dollar
+                                             ? wanted->type.find_constant(path[0].text)
+                                             : nullptr) {
         return &number(Scalar::of(constant->value), *wanted, expr);
     }
     const bool wants_entity = hint != nullptr && hint->is(TypeKind::entity);
@@ -188,8 +194,10 @@ const Code* Checker::check_global(const Expr& expr, std::size_t& length, const S
             continue;
         }
         const bool may_be_type = tree_.item(node) != nullptr || meant != nullptr || tree_[node].id;
-        const Shape* const type = count + 1 == length && may_be_type ? draft_[draft_.component_of(node)].shape : nullptr;
-        const Constant* const constant = type != nullptr ? type->type.find_constant(path[count].text) : nullptr;
+        const Shape* const type =
+            count + 1 == length && may_be_type ? draft_[draft_.component_of(node)].shape : nullptr;
+        const Constant* const constant =
+            type != nullptr ? type->type.find_constant(path[count].text) : nullptr;
         return constant != nullptr ? &number(Scalar::of(constant->value), *type, expr) : entity;
     }
     return entity;
@@ -221,12 +229,14 @@ const Code& Checker::check_index(const Expr& expr) {
     const Expr& inside = *expr.parts[1];
     if (whole.type->element != nullptr) {
         Code& element = make(Op::element, *whole.type->element, expr);
-        element.parts = {&whole, &check_as(inside, whole.type->key != nullptr ? *whole.type->key
-                                                                              : scalar(TypeKind::i64))};
+        element.parts = {&whole,
+                         &check_as(inside, whole.type->key != nullptr ? *whole.type->key
+                                                                      : scalar(TypeKind::i64))};
         return element;
     }
     if (!whole.type->is(TypeKind::entity) || inside.kind != Expr::Kind::path) {
-        fail(expr.place, "brackets follow an array, a vector or a map, or else name a component of an entity.");
+        fail(expr.place,
+             "brackets follow an array, a vector or a map, or else name a component of an entity.");
     }
     Code& component = make(Op::component, type_named(*inside.name), expr);
     component.index = draft_.component_of(look_up(tree_, frame_, inside.name->path));
@@ -248,7 +258,8 @@ const Code& Checker::check_text(const Expr& expr) {
         }
         code.parts = {&convert(value, scalar(TypeKind::f64))};
         for (const Expr* const size : {expr.format->width, expr.format->precision}) {
-            code.parts.push_back(size != nullptr ? &check_as(*size, scalar(TypeKind::i64)) : nullptr);
+            code.parts.push_back(size != nullptr ? &check_as(*size, scalar(TypeKind::i64))
+                                                 : nullptr);
         }
     } else {
         for (const Expr* const part : expr.parts) {
@@ -261,7 +272,8 @@ const Code& Checker::check_text(const Expr& expr) {
 const Code& Checker::check_typed(const Expr& expr) {
     const Shape& type = type_named(*expr.name);
     const Code& value = check_as(*expr.parts[0], type);
-    const void* const defaults = draft_[draft_.component_of(look_up(tree_, frame_, expr.name->path))].initial;
+    const void* const defaults =
+        draft_[draft_.component_of(look_up(tree_, frame_, expr.name->path))].initial;
     if (defaults == nullptr || value.op != Op::members) {
         return value;
     }

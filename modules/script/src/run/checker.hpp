@@ -24,7 +24,9 @@ public:
     const Code& check(const Expr& expr);
 
     // Converted to the type.
-    const Code& check_as(const Expr& expr, const Shape& type) { return convert(infer(expr, &type), type); }
+    const Code& check_as(const Expr& expr, const Shape& type) {
+        return convert(infer(expr, &type), type);
+    }
 
     // Finds the mistakes in a template's body that no props could avoid, without running it.
     void check_ahead(const Block& block);

@@ -88,7 +88,9 @@ void Evaluator::define_template(const Stmt& statement) {
     enter(*made, frame);
     const Entity nobody;
     set_variable(0, draft_.library.shapes.of(TypeKind::entity), &nobody);
-    const auto is_prop = [](const Stmt* one) { return one->kind == Stmt::Kind::prop || one->kind == Stmt::Kind::mut; };
+    const auto is_prop = [](const Stmt* one) {
+        return one->kind == Stmt::Kind::prop || one->kind == Stmt::Kind::mut;
+    };
     const auto end = std::find_if(unit.body.rbegin(), unit.body.rend(), is_prop).base();
     for (const Stmt* const one : std::span(unit.body.begin(), end)) {
         place = one->place;
@@ -113,7 +115,8 @@ void Evaluator::define_template(const Stmt& statement) {
 }
 
 // Makes a struct of the props or the muts, with their present values.
-void Evaluator::collect(const Frame& frame, Stmt::Kind kind, const std::string& path, Value& defaults) {
+void Evaluator::collect(const Frame& frame, Stmt::Kind kind, const std::string& path,
+                        Value& defaults) {
     std::vector<Field> fields;
     std::vector<const void*> values;
     for (const Stmt* const statement : frame.unit.body) {
@@ -149,7 +152,8 @@ void Evaluator::run_template(NodeId instance, ComponentNumber component) {
         set_variable(0, draft_.library.shapes.of(TypeKind::entity), &self);
         load_props(Stmt::Kind::prop, instance, type);
         if (definition.state.shape() != nullptr) {
-            load_props(Stmt::Kind::mut, instance, tree_.declare(type, "mut", Segment::hash_of("mut")));
+            load_props(Stmt::Kind::mut, instance,
+                       tree_.declare(type, "mut", Segment::hash_of("mut")));
         }
         frame.instance = instance;
         if (frame.binding.part_tag == none) {
@@ -198,14 +202,16 @@ void Evaluator::refresh_instances() {
     for (const NodeId node : std::vector<NodeId>(draft_.defined)) {
         const Definition& definition = *tree_.meaning(node).definition;
         const ComponentNumber number = tree_.meaning(node).component;
-        if (definition.kind != Definition::Kind::templated || draft_[number].shape != definition.shape) {
+        if (definition.kind != Definition::Kind::templated ||
+            draft_[number].shape != definition.shape) {
             continue;
         }
         const ComponentId id = draft_[number].id ? draft_[number].id : draft_[number].replaces;
         for (const Entity entity : id ? draft_.holders(id) : std::vector<Entity>()) {
             const NodeId instance = tree_.node_of(entity);
             const Holding* const held = draft_.holding(instance, {number});
-            if (instance != root && tree_[instance].state == Node::State::existing && (held == nullptr || held->is_kept)) {
+            if (instance != root && tree_[instance].state == Node::State::existing &&
+                (held == nullptr || held->is_kept)) {
                 run_template(instance, number);
             }
         }

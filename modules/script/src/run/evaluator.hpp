@@ -54,6 +54,7 @@ private:
     void run_statement(const Stmt& statement);
     void run_variable(const Stmt& statement);
     void run_loop(const Stmt& statement);
+    bool take_whole_value(const Id& id, Given& given);
     void run_with(const Stmt& statement);
     void run_pair_scope(const Stmt& statement);
     void run_using(const Stmt& statement);

@@ -9,7 +9,10 @@ constexpr std::string_view always_used[] = {"flecs.core", "flecs.meta", "flecs.s
 class Scopes {
 public:
     Scopes(const Tree& tree, const Frame& frame) noexcept
-        : scope(frame.context.parent), tree_(tree), instance_(frame.instance), home_(frame.binding.home) {}
+        : scope(frame.context.parent),
+          tree_(tree),
+          instance_(frame.instance),
+          home_(frame.binding.home) {}
 
     [[nodiscard]] bool is_in_instance() const noexcept { return instance_ != none; }
 
@@ -31,7 +34,8 @@ private:
 };
 
 // `found` has an earlier answer if its node is not `none`, and gets this one.
-NodeId search(Tree& tree, const Frame& frame, std::span<const Segment> path, Binding::Found& found) {
+NodeId search(Tree& tree, const Frame& frame, std::span<const Segment> path,
+              Binding::Found& found) {
     for (std::size_t at = 0; at != frame.usings.size() && found.node == none; ++at) {
         tree.budget().step();
         found.node = tree.find(frame.usings[at], path);
@@ -45,7 +49,8 @@ NodeId search(Tree& tree, const Frame& frame, std::span<const Segment> path, Bin
         if (scopes.scope == found.scope && found.node != none && !scopes.is_in_instance()) {
             return found.node;
         }
-        if (scope.state == Node::State::fresh && scope.first_child == none && scope.meaning == none) {
+        if (scope.state == Node::State::fresh && scope.first_child == none &&
+            scope.meaning == none) {
             continue;
         }
         tree.budget().step();
@@ -100,7 +105,8 @@ NodeId look_up(Tree& tree, const Frame& frame, const Name& name, std::size_t len
         version += tree.version(segment.hash);
     }
     Binding::Found& found = frame.binding.names[name.site];
-    if (found.version != version || found.usings != frame.usings_version || found.length != length) {
+    if (found.version != version || found.usings != frame.usings_version ||
+        found.length != length) {
         found = {version, frame.usings_version, length};
     }
     return search(tree, frame, path, found);
@@ -133,7 +139,8 @@ void fail_unknown(Tree& tree, const Frame& frame, Place place, std::span<const S
 
     const std::string& missing = path[known].text;
     const std::string folder = known == 0 ? folder_with(*tree.item(root), missing) : "";
-    const std::string advice = !folder.empty() ? " It needs 'using " + folder + "'." : suggest(missing, others);
+    const std::string advice =
+        !folder.empty() ? " It needs 'using " + folder + "'." : suggest(missing, others);
     Fault fault(place,
                 in_quotes(joined(path)) + " is not known here." +
                     (advice.empty() ? " A name must be declared before it is used." : advice),

@@ -5,11 +5,14 @@ namespace varve::detail::script {
 
 const Code& Checker::check_initializer(const Expr& expr, const Shape* hint) {
     if (hint == nullptr) {
-        fail(expr.place, "the type of this value is not known. Name it, as in 'const p = Position: {1, 2}'.");
+        fail(expr.place,
+             "the type of this value is not known. Name it, as in 'const p = Position: {1, 2}'.");
     }
     const Shape& type = *hint;
     const bool has_braces = expr.kind == Expr::Kind::braces;
-    const Element* const only = expr.elements.size() == 1 && expr.elements[0].member.empty() ? expr.elements.data() : nullptr;
+    const Element* const only = expr.elements.size() == 1 && expr.elements[0].member.empty()
+                                    ? expr.elements.data()
+                                    : nullptr;
     if (type.is(TypeKind::structure) && has_braces) {
         return check_members(expr, type);
     }
@@ -17,7 +20,8 @@ const Code& Checker::check_initializer(const Expr& expr, const Shape* hint) {
         return convert(check_initializer(expr, type.element), type);
     }
     if (type.element != nullptr) {
-        const bool is_wrapped = has_braces && only != nullptr && only->value->kind == Expr::Kind::brackets &&
+        const bool is_wrapped = has_braces && only != nullptr &&
+                                only->value->kind == Expr::Kind::brackets &&
                                 type.element->element == nullptr;
         return check_list(is_wrapped ? *only->value : expr, type);
     }
@@ -28,7 +32,8 @@ const Code& Checker::check_initializer(const Expr& expr, const Shape* hint) {
         return type.is_scalar() ? number({}, type, expr) : make(Op::join, type, expr);
     }
     if (only == nullptr) {
-        fail(expr.elements.back().place, "the type " + name_of(type) + " takes one value, with no name.");
+        fail(expr.elements.back().place,
+             "the type " + name_of(type) + " takes one value, with no name.");
     }
     return check_as(*only->value, type);
 }
@@ -39,13 +44,15 @@ const Code& Checker::check_members(const Expr& expr, const Shape& type) {
     const auto take_next = [&](Place place) -> Code::Target {
         if (next == type.members.data() + type.members.size()) {
             fail(place, "too many values: the type " + name_of(type) + " has " +
-                            std::to_string(type.members.size()) + (type.members.size() == 1 ? " member." : " members."));
+                            std::to_string(type.members.size()) +
+                            (type.members.size() == 1 ? " member." : " members."));
         }
         const Shape::Member& member = *next++;
         return {member.offset, member.shape};
     };
     for (const Element& element : expr.elements) {
-        Code::Target target = element.member.empty() ? take_next(element.place) : Code::Target{0, &type, element.op};
+        Code::Target target =
+            element.member.empty() ? take_next(element.place) : Code::Target{0, &type, element.op};
         for (const Segment& name : element.member) {
             const Shape::Member* const member = target.shape->member(name.text);
             if (member == nullptr) {
@@ -62,7 +69,8 @@ const Code& Checker::check_members(const Expr& expr, const Shape& type) {
         }
         // As in `{color.rg, 0}`, it fills one member for each letter.
         for (const Code* const& part : value.parts) {
-            add_member(code, &part == value.parts.data() ? target : take_next(element.place), *part);
+            add_member(code, &part == value.parts.data() ? target : take_next(element.place),
+                       *part);
         }
     }
     return code;
@@ -82,10 +90,12 @@ void Checker::add_member(Code& code, Code::Target target, const Code& value) {
 
 const Code& Checker::check_list(const Expr& expr, const Shape& type) {
     Code& code = make(type.key != nullptr ? Op::entries : Op::list, type, expr);
-    const std::size_t most = type.is(TypeKind::array) ? type.type.length()
-                             : type.is(TypeKind::optional) ? 1 : expr.elements.size();
+    const std::size_t most = type.is(TypeKind::array)      ? type.type.length()
+                             : type.is(TypeKind::optional) ? 1
+                                                           : expr.elements.size();
     if (expr.elements.size() > most) {
-        fail(expr.elements[most].place, "too many values: the type " + name_of(type) + " holds " + std::to_string(most) + '.');
+        fail(expr.elements[most].place,
+             "too many values: the type " + name_of(type) + " holds " + std::to_string(most) + '.');
     }
     for (const Element& element : expr.elements) {
         if (!element.member.empty() || (element.key != nullptr) != (type.key != nullptr)) {

@@ -32,11 +32,13 @@ const Code& Checker::check_unary(const Expr& expr, const Shape* hint) {
         code.parts = {&convert(check(*expr.parts[0]), *code.type)};
         return code;
     }
-    const Code& operand = infer(*expr.parts[0], hint != nullptr && hint->lane != nullptr ? hint : nullptr);
+    const Code& operand =
+        infer(*expr.parts[0], hint != nullptr && hint->lane != nullptr ? hint : nullptr);
     if (operand.type->lane != nullptr) {
         Code& code = make(Op::lanes, *operand.type, expr);
         code.binary = Operator::multiply;
-        code.index = static_cast<std::size_t>(operand.type->lane->is_real() ? TypeKind::f64 : TypeKind::i64);
+        code.index =
+            static_cast<std::size_t>(operand.type->lane->is_real() ? TypeKind::f64 : TypeKind::i64);
         code.parts = {&convert(operand, *operand.type),
                       &number(Scalar::of(std::int64_t{-1}), scalar(TypeKind::i64), expr)};
         return code;
@@ -47,7 +49,8 @@ const Code& Checker::check_unary(const Expr& expr, const Shape* hint) {
     const Shape& type = operand.type->is_real() ? *operand.type : scalar(TypeKind::i64);
     constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
     if (operand.op == Op::number && (type.is_real() || operand.scalar.bits <= sign)) {
-        return number({type.is_real() ? operand.scalar.bits ^ sign : 0 - operand.scalar.bits}, type, expr);
+        return number({type.is_real() ? operand.scalar.bits ^ sign : 0 - operand.scalar.bits}, type,
+                      expr);
     }
     Code& code = make(Op::negate, type, expr);
     code.parts = {&convert(operand, type)};
@@ -65,7 +68,9 @@ const Code& Checker::check_binary(const Expr& expr, const Shape* hint) {
     const bool is_constant = is_comparison(expr.op) && first.kind == Expr::Kind::path &&
                              first.slot == none && look_up(tree_, frame_, first.name->path) == none;
     const Code* const early = is_constant ? &side(*expr.parts[1], nullptr) : nullptr;
-    const Code& left = side(first, early != nullptr ? early->type : is_comparison(expr.op) ? nullptr : hint);
+    const Code& left = side(first, early != nullptr         ? early->type
+                                   : is_comparison(expr.op) ? nullptr
+                                                            : hint);
     const Code& right = early != nullptr ? *early : side(*expr.parts[1], left.type);
 
     if (left.type->lane != nullptr) {
@@ -93,7 +98,8 @@ const Code& Checker::check_lanes(const Expr& expr, const Code& left, const Code&
     return code;
 }
 
-const Shape& Checker::operand_type(const Expr& expr, Operator op, const Code& left, const Code& right) {
+const Shape& Checker::operand_type(const Expr& expr, Operator op, const Code& left,
+                                   const Code& right) {
     const auto either = [&](TypeKind kind) { return left.type->is(kind) || right.type->is(kind); };
     const bool is_equality = op == Operator::equal || op == Operator::not_equal;
     if (op >= Operator::logical_and || (is_equality && either(TypeKind::boolean))) {
@@ -107,8 +113,8 @@ const Shape& Checker::operand_type(const Expr& expr, Operator op, const Code& le
         return scalar(TypeKind::entity);
     }
     if (!left.type->is_number() || !right.type->is_number()) {
-        fail(expr.place, "this operator does not work on the types " + name_of(*left.type) + " and " +
-                             name_of(*right.type) + '.');
+        fail(expr.place, "this operator does not work on the types " + name_of(*left.type) +
+                             " and " + name_of(*right.type) + '.');
     }
     const bool has_real = left.type->is_real() || right.type->is_real();
     if (is_equality && has_real) {
@@ -121,13 +127,15 @@ const Shape& Checker::operand_type(const Expr& expr, Operator op, const Code& le
         (left.type->is(TypeKind::bitmask) || left.type->is(TypeKind::boolean))) {
         return *left.type;
     }
-    return op == Operator::divide                 ? scalar(TypeKind::f64)
+    return op == Operator::divide                  ? scalar(TypeKind::f64)
            : op == Operator::remainder && has_real ? scalar(TypeKind::i64)
                                                    : common_number(left, right);
 }
 
 const Shape& Checker::common_number(const Code& left, const Code& right) {
-    const auto either = [&](TypeKind kind) { return left.type->stored == kind || right.type->stored == kind; };
+    const auto either = [&](TypeKind kind) {
+        return left.type->stored == kind || right.type->stored == kind;
+    };
     if (either(TypeKind::f32) && suits_f32(left) && suits_f32(right)) {
         return scalar(TypeKind::f32);
     }
@@ -142,7 +150,8 @@ const Shape& Checker::common_number(const Code& left, const Code& right) {
 const Code& Checker::check_match(const Expr& expr, const Shape* hint) {
     const Code& input = check(*expr.parts[0]);
     if (input.type->is_real() || !(input.type->is_scalar() || input.type->is(TypeKind::string))) {
-        fail(expr.parts[0]->place, "a value of the type " + name_of(*input.type) + " cannot be matched.");
+        fail(expr.parts[0]->place,
+             "a value of the type " + name_of(*input.type) + " cannot be matched.");
     }
     const Shape& keys = input.type->is_number() && input.type->kind >= TypeKind::i8 &&
                                 input.type->kind < TypeKind::u64
@@ -178,7 +187,8 @@ const Code& Checker::check_call(const Expr& expr, const Shape* hint) {
     const bool has_path = expr.kind == Expr::Kind::call;
     if (has_path) {
         const std::vector<Segment>& path = expr.name->path;
-        const NodeId node = expr.slot == none || path.size() == 1 ? look_up(tree_, frame_, path) : none;
+        const NodeId node =
+            expr.slot == none || path.size() == 1 ? look_up(tree_, frame_, path) : none;
         const Definition* const function = node != none ? draft_.definition(node) : nullptr;
         if (function != nullptr && function->kind == Definition::Kind::function) {
             return check_arguments(expr, *function, nullptr, hint);
@@ -188,7 +198,8 @@ const Code& Checker::check_call(const Expr& expr, const Shape* hint) {
                          : fail(expr.place, in_quotes(tree_.path(node)) + " is not a function.");
         }
     }
-    const Code& found = has_path ? check_path(expr, expr.name->path.size() - 1, nullptr) : check(*expr.parts[0]);
+    const Code& found =
+        has_path ? check_path(expr, expr.name->path.size() - 1, nullptr) : check(*expr.parts[0]);
     const Code& receiver = convert(found, *found.type);
     const std::string& name = has_path ? expr.name->path.back().text : expr.text;
     const Definition* const method = draft_.library.method(name, *receiver.type);
@@ -197,38 +208,48 @@ const Code& Checker::check_call(const Expr& expr, const Shape* hint) {
         if (has_path && receiver.op == Op::entity) {
             fail_unknown(tree_, frame_, expr.place, expr.name->path, std::move(names));
         }
-        fail(expr.place, "the type " + name_of(*receiver.type) + " has no method " + in_quotes(name) + '.' +
-                             suggest(name, names));
+        fail(expr.place, "the type " + name_of(*receiver.type) + " has no method " +
+                             in_quotes(name) + '.' + suggest(name, names));
     }
     return check_arguments(expr, *method, &receiver, hint);
 }
 
-const Code& Checker::check_arguments(const Expr& expr, const Definition& function, const Code* receiver,
-                                     const Shape* hint) {
-    const std::span<const Expr* const> given = std::span(expr.parts).subspan(expr.kind == Expr::Kind::method ? 1 : 0);
+const Code& Checker::check_arguments(const Expr& expr, const Definition& function,
+                                     const Code* receiver, const Shape* hint) {
+    const std::span<const Expr* const> given =
+        std::span(expr.parts).subspan(expr.kind == Expr::Kind::method ? 1 : 0);
     std::vector<const Code*> parts(receiver != nullptr ? 1 : 0, receiver);
-    if (const std::size_t wanted = function.parameters.size() - parts.size(); given.size() != wanted) {
+    if (const std::size_t wanted = function.parameters.size() - parts.size();
+        given.size() != wanted) {
         fail(expr.place, in_quotes(function.path) + " takes " + std::to_string(wanted) +
-                             (wanted == 1 ? " argument" : " arguments") + ", not " + std::to_string(given.size()) + '.');
+                             (wanted == 1 ? " argument" : " arguments") + ", not " +
+                             std::to_string(given.size()) + '.');
     }
     // The first argument chooses the type of a function that takes any struct of numbers.
     const Shape* any = nullptr;
     for (const Expr* const argument : given) {
         if (const Shape* const type = function.parameters[parts.size()]) {
-            const Shape* const wanted = type == draft_.library.pair ? &scalar(TypeKind::entity) : type;
+            const Shape* const wanted =
+                type == draft_.library.pair ? &scalar(TypeKind::entity) : type;
             parts.push_back(&convert(infer(*argument, wanted), *type));
             continue;
         }
-        const Shape* const guess = any != nullptr ? any : function.shape == nullptr ? hint : nullptr;
-        const Code& value = infer(*argument, guess != nullptr && guess->lane != nullptr ? guess : nullptr);
+        const Shape* const guess = any != nullptr              ? any
+                                   : function.shape == nullptr ? hint
+                                                               : nullptr;
+        const Code& value =
+            infer(*argument, guess != nullptr && guess->lane != nullptr ? guess : nullptr);
         if (any == nullptr && !value.type->is_number() && value.type->lane == nullptr) {
-            fail(argument->place, in_quotes(function.path) + " takes numbers, or structs of one type of number.");
+            fail(argument->place,
+                 in_quotes(function.path) + " takes numbers, or structs of one type of number.");
         }
         any = any != nullptr ? any : value.type->is_number() ? &scalar(TypeKind::f64) : value.type;
-        const bool is_bound = function.intrinsic == Intrinsic::clamp && !parts.empty() && value.type->is_number();
+        const bool is_bound =
+            function.intrinsic == Intrinsic::clamp && !parts.empty() && value.type->is_number();
         parts.push_back(&convert(value, is_bound ? scalar(TypeKind::f64) : *any));
     }
-    Code& code = make(Op::call, function.shape != nullptr ? *function.shape : *parts[0]->type, expr);
+    Code& code =
+        make(Op::call, function.shape != nullptr ? *function.shape : *parts[0]->type, expr);
     code.function = &function;
     code.parts = std::move(parts);
     return code;

@@ -30,7 +30,8 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     }
     if (statement.value != nullptr) {
         if (frame_->context.default_type == none) {
-            fail(statement.value->place, "this scope has no default component. Name one, as in 'e = Position: {1, 2}'.");
+            fail(statement.value->place,
+                 "this scope has no default component. Name one, as in 'e = Position: {1, 2}'.");
         }
         assign(node, {draft_.component_of(frame_->context.default_type)}, *statement.value);
     }
@@ -58,7 +59,8 @@ NodeId Evaluator::declare(const Name* name) {
     }
     std::string text;
     append(text, code);
-    const bool is_path = std::ranges::any_of(text, [](char letter) { return letter == '.' || letter == '\\'; });
+    const bool is_path =
+        std::ranges::any_of(text, [](char letter) { return letter == '.' || letter == '\\'; });
     return text.empty() ? declare(nullptr)
            : is_path    ? declare_path(parent, split_path(text))
                         : declare_child(parent, text, Segment::hash_of(text));
@@ -93,7 +95,8 @@ void Evaluator::adopt(NodeId node) {
 void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     const Key key{draft_.component_of(kind)};
     const Expr* const values = statement.id.value;
-    if (values != nullptr && (!values->elements.empty() || draft_[key.component].shape != nullptr)) {
+    if (values != nullptr &&
+        (!values->elements.empty() || draft_[key.component].shape != nullptr)) {
         assign(node, key, *values);
         return;
     }
@@ -116,13 +119,15 @@ void Evaluator::apply_given(NodeId node) {
 void Evaluator::annotate(const Stmt& statement, NodeId node) {
     for (const Annotation& annotation : statement.annotations) {
         // Varve has one way to store a hierarchy.
-        if (annotation.name == "tree" && (annotation.text == "Parent" || annotation.text == "ChildOf")) {
+        if (annotation.name == "tree" &&
+            (annotation.text == "Parent" || annotation.text == "ChildOf")) {
             continue;
         }
         const NodeId doc = tree_.find("flecs.doc." + annotation.name);
         if (doc == none || tree_.item(doc) == nullptr) {
-            fail(annotation.place, "this is not an annotation that is known." +
-                                       suggest(annotation.name, tree_.child_names(tree_.find("flecs.doc"))));
+            fail(annotation.place,
+                 "this is not an annotation that is known." +
+                     suggest(annotation.name, tree_.child_names(tree_.find("flecs.doc"))));
         }
         draft_.put(node, {draft_.component_of(doc)}, &annotation.text);
     }
@@ -142,8 +147,14 @@ NodeId Evaluator::default_child_of(NodeId kind) {
 }
 
 void Evaluator::run_give(const Stmt& statement) {
+    if (Given whole; statement.id.first->path.empty() && frame_->context.subject != none &&
+                     take_whole_value(statement.id, whole)) {
+        give(frame_->context.subject, whole.key, whole.value.data());
+        return;
+    }
     const Key key = resolve(statement.id);
-    const NodeId node = frame_->context.is_singleton ? resolve(*statement.id.first) : frame_->context.subject;
+    const NodeId node =
+        frame_->context.is_singleton ? resolve(*statement.id.first) : frame_->context.subject;
     if (node == none) {
         fail("there is no entity here to give this to. To make one, write 'name {}'.");
     }
@@ -166,12 +177,14 @@ void Evaluator::assign(NodeId node, Key key, const Expr& expr) {
 // A partial initializer starts from the value of `node`, unless that is `none`.
 void Evaluator::evaluate_for(Key key, const Expr& expr, NodeId node, Value& value) {
     const Key cell = key.target != root ? draft_.value_key(key.component, key.target) : key;
-    const DraftComponent* const component = cell.component != none ? &draft_[cell.component] : nullptr;
+    const DraftComponent* const component =
+        cell.component != none ? &draft_[cell.component] : nullptr;
     if (component == nullptr || component->shape == nullptr || component->shape->is_opaque) {
         const bool is_opaque = component != nullptr && component->shape != nullptr;
-        fail(expr.place, in_quotes(draft_[key.component].name) + " takes no value: " +
-                             (is_opaque ? "its fields are not known. Declare them with VARVE_REFLECT."
-                                        : "it is a tag, not a type."));
+        fail(expr.place,
+             in_quotes(draft_[key.component].name) + " takes no value: " +
+                 (is_opaque ? "its fields are not known. Declare them with VARVE_REFLECT."
+                            : "it is a tag, not a type."));
     }
     const Shape& type = *component->shape;
     const Code& code = code_for(expr, &type);
@@ -187,9 +200,10 @@ void Evaluator::give(NodeId node, Key key, const void* value) {
         inherit(node, key.target);
         return;
     }
-    const Constant* const constant = key.target != root && component.shape != nullptr && value == nullptr
-                                         ? component.shape->type.find_constant(tree_[key.target].name())
-                                         : nullptr;
+    const Constant* const constant =
+        key.target != root && component.shape != nullptr && value == nullptr
+            ? component.shape->type.find_constant(tree_[key.target].name())
+            : nullptr;
     std::uint64_t cell = 0;
     if (constant != nullptr) {
         store(*component.shape, &cell, Scalar::of(constant->value));
@@ -223,8 +237,9 @@ Key Evaluator::resolve(const Id& id) {
     }
     const Shape* const type = draft_[number].shape;
     const std::vector<Segment>& path = id.second->path;
-    const bool is_constant = type != nullptr && !path.empty() && type->type.find_constant(path.back().text) != nullptr &&
-                             (path.size() == 1 || look_up(tree_, *frame_, *id.second, path.size() - 1) == first);
+    const bool is_constant =
+        type != nullptr && !path.empty() && type->type.find_constant(path.back().text) != nullptr &&
+        (path.size() == 1 || look_up(tree_, *frame_, *id.second, path.size() - 1) == first);
     return {number, is_constant ? constant_node(first, path.back().text) : resolve(*id.second)};
 }
 
@@ -252,11 +267,13 @@ NodeId Evaluator::resolve(const Name& name) {
 }
 
 NodeId Evaluator::try_resolve(const Name& name) {
-    const NodeId found = !name.path.empty() ? look_up(tree_, *frame_, name, name.path.size()) : none;
-    const bool is_constant = found != none && tree_[found].meaning != none &&
-                             (tree_.meaning(found).component == none);
+    const NodeId found =
+        !name.path.empty() ? look_up(tree_, *frame_, name, name.path.size()) : none;
+    const bool is_constant =
+        found != none && tree_[found].meaning != none && (tree_.meaning(found).component == none);
     if (const Definition* const meant = is_constant ? draft_.definition(found) : nullptr;
-        meant != nullptr && meant->kind == Definition::Kind::constant && meant->value.shape()->is(TypeKind::entity)) {
+        meant != nullptr && meant->kind == Definition::Kind::constant &&
+        meant->value.shape()->is(TypeKind::entity)) {
         const NodeId node = tree_.node_of(read_as<Entity>(meant->value.data()));
         return node != root ? node : found;
     }
@@ -269,7 +286,8 @@ NodeId Evaluator::try_resolve(const Name& name) {
         append(text, code);
         return look_up(tree_, *frame_, split_path(text));
     }
-    const NodeId node = tree_.node_of(scalar(code_for(*name.computed, &draft_.library.shapes.of(TypeKind::entity))).entity());
+    const NodeId node = tree_.node_of(
+        scalar(code_for(*name.computed, &draft_.library.shapes.of(TypeKind::entity))).entity());
     if (node == root) {
         fail(name.place, "this variable holds no entity that is alive.");
     }

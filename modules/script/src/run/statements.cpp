@@ -13,7 +13,8 @@ Evaluator::Activation::Activation(Evaluator& evaluator, Frame& frame)
     const std::size_t depth = evaluator.depth_ + frame.unit.depth;
     if (evaluator.activations_ > limits.recursion ||
         (depth - std::min(depth, 2 * limits.nesting)) / usual_depth > limits.recursion) {
-        fail_limit({}, "functions and templates are nested too deeply", "recursion", limits.recursion);
+        fail_limit({}, "functions and templates are nested too deeply", "recursion",
+                   limits.recursion);
     }
     evaluator.budget_.step(1 + frame.variables.size() + frame.usings.size());
     ++evaluator.activations_;
@@ -98,7 +99,8 @@ void Evaluator::run_statement(const Stmt& statement) {
     case Stmt::Kind::branch:
         for (const Branch& branch : statement.branches) {
             const Shape& truth = draft_.library.shapes.of(TypeKind::boolean);
-            if (branch.condition == nullptr || scalar(code_for(*branch.condition, &truth)).bits != 0) {
+            if (branch.condition == nullptr ||
+                scalar(code_for(*branch.condition, &truth)).bits != 0) {
                 return run_block(branch.body, frame_->context);
             }
         }
@@ -126,7 +128,8 @@ void Evaluator::run_variable(const Stmt& statement) {
         draws_[{rng.seed, rng.stream}] = 0;
     }
     if (statement.kind == Stmt::Kind::exported) {
-        const NodeId node = declare_child(frame_->context.parent, statement.text, Segment::hash_of(statement.text));
+        const NodeId node =
+            declare_child(frame_->context.parent, statement.text, Segment::hash_of(statement.text));
         auto constant = std::make_shared<Definition>();
         constant->kind = Definition::Kind::constant;
         constant->value = variable;
@@ -152,22 +155,34 @@ void Evaluator::run_loop(const Stmt& statement) {
     }
 }
 
+// As in `with $color`, where the variable's type is the component. False for any other id.
+bool Evaluator::take_whole_value(const Id& id, Given& given) {
+    if (id.second != nullptr || id.value != nullptr || !id.first->path.empty()) {
+        return false;
+    }
+    const Code& code = code_for(*id.first->computed, nullptr);
+    const Shape& shape = *code.type;
+    if (shape.is(TypeKind::entity) || shape.is(TypeKind::string)) {
+        return false;
+    }
+    const NodeId type =
+        tree_.find((shape.kind < TypeKind::string ? "flecs.meta." : "") + shape.type.name());
+    if (type == none || draft_[draft_.component_of(type)].shape != &shape) {
+        fail(id.first->place,
+             "the type " + name_of(shape) + " of this variable is not a component.");
+    }
+    given.key = {draft_.component_of(type)};
+    write(code, given.value.reset(shape));
+    return true;
+}
+
 void Evaluator::run_with(const Stmt& statement) {
     std::vector<Given> added;
     Context context = frame_->context;
     for (const Id& id : statement.ids) {
         Given& given = added.emplace_back();
-        const Code* const variable = id.second == nullptr && id.value == nullptr && id.first->path.empty()
-                                         ? &code_for(*id.first->computed, nullptr)
-                                         : nullptr;
         context.default_type = none;
-        if (variable != nullptr && !variable->type->is(TypeKind::entity) && !variable->type->is(TypeKind::string)) {
-            const NodeId type = tree_.find(variable->type->type.name());
-            if (type == none || draft_[draft_.component_of(type)].shape != variable->type) {
-                fail(id.first->place, "the type " + name_of(*variable->type) + " of this variable is not a component.");
-            }
-            given.key = {draft_.component_of(type)};
-            write(*variable, given.value.reset(*variable->type));
+        if (take_whole_value(id, given)) {
             continue;
         }
         given.key = resolve(id);

@@ -65,7 +65,8 @@ Scalar Evaluator::scalar_in_memory(const Code& code) {
         Value other;
         const std::string& left = string_at(view(*code.parts[0], spare));
         budget_.step(left.size() / sizeof(Value));
-        return Scalar::of((left == string_at(view(*code.parts[1], other))) == (code.binary == Operator::equal));
+        return Scalar::of((left == string_at(view(*code.parts[1], other))) ==
+                          (code.binary == Operator::equal));
     }
     if (code.op == Op::call) {
         call(code, spare.reset(*code.type));
@@ -78,15 +79,18 @@ Scalar Evaluator::binary(const Code& code) {
     budget_.step();
     const Scalar left = scalar(*code.parts[0]);
     if (code.binary >= Operator::logical_and) {
-        return (left.bits != 0) == (code.binary == Operator::logical_or) ? left : scalar(*code.parts[1]);
+        return (left.bits != 0) == (code.binary == Operator::logical_or) ? left
+                                                                         : scalar(*code.parts[1]);
     }
-    return calculate(code.binary, left, scalar(*code.parts[1]), *code.parts[0]->type, code.source->place);
+    return calculate(code.binary, left, scalar(*code.parts[1]), *code.parts[0]->type,
+                     code.source->place);
 }
 
 Scalar Evaluator::convert(const Code& code) {
     const Shape& from = *code.parts[0]->type;
     const Shape& to = *code.type;
-    if (from.is_scalar() && !to.is(TypeKind::entity) && !(from.is(TypeKind::entity) && to.has_constants())) [[likely]] {
+    if (from.is_scalar() && !to.is(TypeKind::entity) &&
+        !(from.is(TypeKind::entity) && to.has_constants())) [[likely]] {
         return convert_scalar(scalar(*code.parts[0]), from, to, code.source->place);
     }
     return parse_scalar(code);
@@ -100,7 +104,8 @@ Scalar Evaluator::parse_scalar(const Code& code) {
     append(text, *code.parts[0]);
     if (to.is(TypeKind::entity)) {
         const NodeId type = from.has_constants() ? tree_.find(from.type.name()) : none;
-        const NodeId node = type != none ? constant_node(type, text) : look_up(tree_, *frame_, split_path(text));
+        const NodeId node =
+            type != none ? constant_node(type, text) : look_up(tree_, *frame_, split_path(text));
         if (node == none && !text.empty()) {
             fail_unknown(tree_, *frame_, code.source->place, split_path(text));
         }
@@ -117,9 +122,11 @@ Scalar Evaluator::parse_scalar(const Code& code) {
     }
     const std::optional<double> real = parse_real(text);
     if (!real) {
-        fail(code.source->place, in_quotes(text) + " is not a value of the type " + name_of(to) + '.');
+        fail(code.source->place,
+             in_quotes(text) + " is not a value of the type " + name_of(to) + '.');
     }
-    return convert_scalar(Scalar::of(*real), draft_.library.shapes.of(TypeKind::f64), to, code.source->place);
+    return convert_scalar(Scalar::of(*real), draft_.library.shapes.of(TypeKind::f64), to,
+                          code.source->place);
 }
 
 void Evaluator::write(const Code& code, void* to) {
@@ -163,10 +170,13 @@ const void* Evaluator::view(const Code& code, Value& spare) {
     case Op::component: {
         const NodeId node = tree_.node_of(scalar(*code.parts[0]).entity());
         const Key key{static_cast<ComponentNumber>(code.index)};
-        const void* const value = node != root && draft_[key.component].shape == code.type ? draft_.read(node, key) : nullptr;
+        const void* const value = node != root && draft_[key.component].shape == code.type
+                                      ? draft_.read(node, key)
+                                      : nullptr;
         if (value == nullptr) {
-            fail(code.source->place, (node != root ? in_quotes(tree_.path(node)) : "the null entity") +
-                                         " has no value of " + in_quotes(draft_[key.component].name) + '.');
+            fail(code.source->place,
+                 (node != root ? in_quotes(tree_.path(node)) : "the null entity") +
+                     " has no value of " + in_quotes(draft_[key.component].name) + '.');
         }
         // It is copied, as the rest of the expression may make an entity that overwrites it.
         budget_.charge(code.type->is_small ? 0 : code.type->weigh(value));
@@ -185,8 +195,8 @@ const void* Evaluator::view_element(const Code& code, Value& spare) {
     if (type.key == nullptr) {
         const Scalar index = scalar(*code.parts[1]);
         if (index.bits >= whole.size()) {
-            fail(code.source->place, "there is no element " + std::to_string(index.integer()) + " in a list of " +
-                                         std::to_string(whole.size()) + '.');
+            fail(code.source->place, "there is no element " + std::to_string(index.integer()) +
+                                         " in a list of " + std::to_string(whole.size()) + '.');
         }
         return whole.at(static_cast<std::size_t>(index.bits)).data();
     }
@@ -232,7 +242,8 @@ void Evaluator::write_collection(const Code& code, void* to) {
     whole.reset();
     for (std::size_t at = 0; at != code.parts.size(); at += 2) {
         Value key;
-        write(*code.parts[at + 1], whole.entry({type.key->type, view(*code.parts[at], key)}).data());
+        write(*code.parts[at + 1],
+              whole.entry({type.key->type, view(*code.parts[at], key)}).data());
     }
 }
 
@@ -246,10 +257,12 @@ void Evaluator::write_lanes(const Code& code, std::byte* to) {
     const auto* const right = static_cast<const std::byte*>(view(*code.parts[1], spares[1]));
     budget_.step(code.type->members.size());
     for (const Shape::Member& member : code.type->members) {
-        const Scalar second = other.is_scalar()
-                                  ? convert_scalar(load(other, right), other, operands, where)
-                                  : convert_scalar(load(lane, right + member.offset), lane, operands, where);
-        const Scalar first = convert_scalar(load(lane, left + member.offset), lane, operands, where);
+        const Scalar second =
+            other.is_scalar()
+                ? convert_scalar(load(other, right), other, operands, where)
+                : convert_scalar(load(lane, right + member.offset), lane, operands, where);
+        const Scalar first =
+            convert_scalar(load(lane, left + member.offset), lane, operands, where);
         const Scalar result = calculate(code.binary, first, second, operands, where);
         store(lane, to + member.offset, convert_scalar(result, operands, lane, where));
     }
@@ -273,7 +286,8 @@ const Code& Evaluator::choose(const Code& match) {
         }
     }
     if (otherwise == nullptr) {
-        fail(match.source->place, "no case matches " + in_quotes(to_json({input.type->type, value})) +
+        fail(match.source->place, "no case matches " +
+                                      in_quotes(to_json({input.type->type, value})) +
                                       ". Add one, or '_' for all others.");
     }
     return *otherwise;
@@ -308,13 +322,15 @@ void Evaluator::append_padded(std::string& text, const Code& code) {
         constexpr std::uint64_t most = 1024;
         const std::uint64_t value = part != nullptr ? scalar(*part).bits : usual;
         if (value > most) {
-            fail(part->source->place, "a width or a precision is from 0 to " + std::to_string(most) + '.');
+            fail(part->source->place,
+                 "a width or a precision is from 0 to " + std::to_string(most) + '.');
         }
         return static_cast<std::uint16_t>(value);
     };
     const double value = scalar(*code.parts[0]).real();
     const std::size_t width = size(code.parts[1], 0);
-    append_formatted(text, value, *code.source->format, width, size(code.parts[2], usual_precision));
+    append_formatted(text, value, *code.source->format, width,
+                     size(code.parts[2], usual_precision));
 }
 
 } // namespace varve::detail::script

@@ -109,9 +109,13 @@ void Parser::read_assignment(Stmt& entity) {
     entity.value = &values;
 }
 
-// A brace may be on the next line, but not after an empty one.
+// The brace may be on a later line.
 bool Parser::at_scope() const {
-    return token_.is("{") || (token_.kind == Token::Kind::newline && peek().is("{"));
+    Token next = token_;
+    while (next.kind == Token::Kind::newline) {
+        next = lexer_.token_at(next.end());
+    }
+    return next.is("{");
 }
 
 // At a colon: is it `ship : Base {}`, or `Mass: weight`? Names that end the statement are bases
@@ -120,7 +124,8 @@ bool Parser::at_bases() {
     const Token colon = take();
     bool is_base = at_name() && !token_.is_word("match") && !token_.is_word("new");
     if (is_base) {
-        const bool is_word = take().kind == Token::Kind::word;
+        const Token first = take();
+        const bool is_word = first.kind == Token::Kind::word && variables_.find(first.text) == none;
         while (token_.is(".") && peek().kind == Token::Kind::word) {
             take();
             take();

@@ -201,7 +201,8 @@ void Parser::read_arguments(Expr& call) {
 const Expr* Parser::read_initializer() {
     const Token open = take();
     const std::string_view close = open.is("{") ? "}" : open.is("[") ? "]" : ")";
-    Expr& list = new_expression(open.is("[") ? Expr::Kind::brackets : Expr::Kind::braces, open.place);
+    Expr& list =
+        new_expression(open.is("[") ? Expr::Kind::brackets : Expr::Kind::braces, open.place);
     const bool was_in_parentheses = std::exchange(is_in_parentheses_, false);
     for (skip_newlines(); !token_.is(close); skip_newlines()) {
         const Element& element = list.elements.emplace_back(read_element(list.kind));

@@ -9,7 +9,16 @@
 namespace varve::detail::script {
 
 struct Token {
-    enum class Kind : std::uint8_t { end, newline, word, variable, number, string, character, symbol };
+    enum class Kind : std::uint8_t {
+        end,
+        newline,
+        word,
+        variable,
+        number,
+        string,
+        character,
+        symbol
+    };
 
     [[nodiscard]] bool is(std::string_view symbol) const noexcept {
         return kind == Kind::symbol && text == symbol;

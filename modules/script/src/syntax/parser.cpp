@@ -160,12 +160,15 @@ void Parser::add_part(Expr& parent, const Expr* part) {
 
 Name& Parser::read_path() {
     Name& name = new_name(token_.place);
-    const bool has_dollar = token_.kind == Token::Kind::variable;
-    name.path.emplace_back(
-        std::string(has_dollar ? take().text.substr(1) : expect_word("a name").text));
-    while (token_.is(".") && peek().kind == Token::Kind::word) {
+    while (true) {
+        const bool has_dollar = token_.kind == Token::Kind::variable;
+        name.path.emplace_back(
+            std::string(has_dollar ? take().text.substr(1) : expect_word("a name").text));
+        if (!token_.is(".") ||
+            (peek().kind != Token::Kind::word && peek().kind != Token::Kind::variable)) {
+            break;
+        }
         take();
-        name.path.emplace_back(std::string(take().text));
     }
     return name;
 }
@@ -185,10 +188,14 @@ const Name* Parser::read_name(Naming naming) {
         return &name;
     }
     const Expr& path = read_path_expression();
-    if (!path.has_dollar) {
+    const std::size_t start = name.place.offset;
+    const bool has_dollar =
+        path.has_dollar || lexer_.text().substr(start, token_.place.offset - start).find(".$") !=
+                               std::string_view::npos;
+    if (!has_dollar) {
         name.path = path.name->path;
     }
-    if (path.has_dollar || path.slot != none) {
+    if (has_dollar || path.slot != none) {
         name.computed = &path;
     }
     return &name;

@@ -40,9 +40,9 @@ std::string excerpt_of(Place place) {
     std::string caret = line;
     for (std::size_t index = first; index < last; ++index) {
         const char byte = text[index];
-        line += byte != '\t' && static_cast<unsigned char>(byte) < ' ' ? '?' : byte;
+        line += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
         if (index < at && !is_continuation(byte)) {
-            caret += byte == '\t' ? '\t' : ' ';
+            caret += ' ';
         }
     }
     return line + caret + '^';
@@ -65,7 +65,8 @@ std::size_t edits_between(std::string_view from, std::string_view to) {
         for (std::size_t at = 1; at <= to.size(); ++at) {
             const std::size_t change = folded(from[down - 1]) == folded(to[at - 1]) ? 0 : 1;
             row[at] = std::min({above[at] + 1, row[at - 1] + 1, above[at - 1] + change});
-            if (down > 1 && at > 1 && from[down - 1] == to[at - 2] && from[down - 2] == to[at - 1]) {
+            if (down > 1 && at > 1 && from[down - 1] == to[at - 2] &&
+                from[down - 2] == to[at - 1]) {
                 row[at] = std::min(row[at], two_above[at - 2] + 1);
             }
         }
@@ -138,7 +139,8 @@ std::string suggest(std::string_view name, std::span<const std::string> candidat
     const std::string* best = nullptr;
     std::size_t fewest = std::min<std::size_t>(name.size() / 3, 3) + 1;
     for (const std::string& candidate : candidates) {
-        if (name.size() <= longest && candidate.size() < name.size() + fewest && candidate != name) {
+        if (name.size() <= longest && candidate.size() < name.size() + fewest &&
+            candidate != name) {
             if (const std::size_t edits = edits_between(name, candidate); edits < fewest) {
                 fewest = edits;
                 best = &candidate;

@@ -21,7 +21,8 @@ Block Parser::read_statements() {
 
         // After a closing brace, the next statement may be on the same line.
         const std::string_view before = lexer_.text().substr(0, token_.place.offset);
-        if (!follows_comma && !at_statement_end() && before[before.find_last_not_of(" \t")] != '}') {
+        if (!follows_comma && !at_statement_end() &&
+            before[before.find_last_not_of(" \t")] != '}') {
             fail_expected("the end of the statement");
         }
     }
@@ -70,7 +71,8 @@ const Stmt* Parser::read_annotated() {
         skip_newlines();
     }
     const Stmt* const statement = at_statement_end() ? nullptr : read_statement(true);
-    if (statement == nullptr || (statement->kind != Stmt::Kind::entity && statement->unit == nullptr)) {
+    if (statement == nullptr ||
+        (statement->kind != Stmt::Kind::entity && statement->unit == nullptr)) {
         fail(annotations.back().place, "an annotation must be followed by an entity.");
     }
     const_cast<Stmt*>(statement)->annotations = std::move(annotations);
@@ -229,14 +231,16 @@ const Stmt* Parser::read_include(Token keyword) {
     }
     const bool has_quotes = line.starts_with('"');
     const std::size_t end = std::min(
-        line.size(), has_quotes ? line.find('"', 1)
-                                : std::min({line.find_first_of(" \t;"), line.find("//"), line.find("/*")}));
+        line.size(),
+        has_quotes ? line.find('"', 1)
+                   : std::min({line.find_first_of(" \t;"), line.find("//"), line.find("/*")}));
     Stmt& statement = new_statement(Stmt::Kind::include, keyword.place);
     statement.text = has_quotes ? line.substr(1, end - 1) : line.substr(0, end);
     if (statement.text.empty() || (has_quotes && end == line.size())) {
         fail(keyword.place, "expected the path of a file after 'include'.");
     }
-    go_to(static_cast<std::size_t>(line.data() - lexer_.text().data()) + end + (has_quotes ? 1 : 0));
+    go_to(static_cast<std::size_t>(line.data() - lexer_.text().data()) + end +
+          (has_quotes ? 1 : 0));
     return &statement;
 }
 
@@ -272,14 +276,14 @@ const Stmt* Parser::read_function(Place place) {
     Unit& unit = variables_.unit();
     expect("(");
     for (skip_newlines(); !accept(")"); skip_newlines()) {
-        if (!unit.parameter_types.empty()) {
-            expect(",");
-            skip_newlines();
-        }
         const Token name = expect_word("the name of a parameter");
         variables_.declare(name.text, name.place);
         expect(":");
         unit.parameter_types.push_back(&read_path());
+        skip_newlines();
+        if (!token_.is(")")) {
+            expect(",");
+        }
     }
     expect("->");
     statement.id.first = &read_path();

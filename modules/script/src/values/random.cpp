@@ -8,8 +8,9 @@ namespace {
 
 // Adding zero turns -0 into 0, so that each corner has one set of bits.
 double slope_at(double corner_x, double corner_y, double x, double y) noexcept {
-    const std::uint64_t bits = random_bits(random_bits(std::bit_cast<std::uint64_t>(corner_x + 0.0), 0),
-                                           std::bit_cast<std::uint64_t>(corner_y + 0.0));
+    const std::uint64_t bits =
+        random_bits(random_bits(std::bit_cast<std::uint64_t>(corner_x + 0.0), 0),
+                    std::bit_cast<std::uint64_t>(corner_y + 0.0));
     return ((bits & 1U) != 0 ? x - corner_x : corner_x - x) +
            ((bits & 2U) != 0 ? y - corner_y : corner_y - y);
 }

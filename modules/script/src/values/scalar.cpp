@@ -82,8 +82,9 @@ Scalar convert_scalar(Scalar value, const Shape& from, const Shape& to, Place pl
     }
     const std::uint64_t highest = ~std::uint64_t{0} >> (64 - 8 * to.size + (is_signed(to) ? 1 : 0));
     const bool fits = is_negative ? is_signed(to) && ~whole.bits <= highest : whole.bits <= highest;
-    if (!fits || (to.is(TypeKind::enumeration) &&
-                  std::ranges::count(to.type.constants(), whole.integer(), &Constant::value) == 0)) {
+    if (!fits ||
+        (to.is(TypeKind::enumeration) &&
+         std::ranges::count(to.type.constants(), whole.integer(), &Constant::value) == 0)) {
         fail_range(value, from, to, place);
     }
     return whole;
@@ -153,9 +154,11 @@ void append_formatted(std::string& text, double value, const Format& format, std
                       int precision) {
     constexpr std::size_t most_whole_digits = std::numeric_limits<double>::max_exponent10 + 8;
     std::string digits(most_whole_digits + static_cast<std::size_t>(precision), '\0');
-    const auto style = format.exponent != '\0' ? std::chars_format::scientific : std::chars_format::fixed;
-    const char* const end =
-        std::to_chars(digits.data(), digits.data() + digits.size(), std::abs(value), style, precision).ptr;
+    const auto style =
+        format.exponent != '\0' ? std::chars_format::scientific : std::chars_format::fixed;
+    const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(),
+                                          std::abs(value), style, precision)
+                                .ptr;
     digits.resize(static_cast<std::size_t>(end - digits.data()));
     if (format.exponent == 'E') {
         std::ranges::replace(digits, 'e', 'E');
@@ -165,7 +168,9 @@ void append_formatted(std::string& text, double value, const Format& format, std
     const std::string_view sign = is_negative ? "-" : format.has_sign ? "+" : "";
     const std::size_t spare = width - std::min(width, sign.size() + digits.size());
     const std::size_t zeros = format.has_zeros && format.align == '>' ? spare : 0;
-    const std::size_t before = format.align == '<' ? 0 : format.align == '^' ? spare / 2 : spare - zeros;
+    const std::size_t before = format.align == '<'   ? 0
+                               : format.align == '^' ? spare / 2
+                                                     : spare - zeros;
     const auto pad = [&](std::size_t count) {
         for (; count != 0; --count) {
             text += format.fill;

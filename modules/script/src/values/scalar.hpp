@@ -14,7 +14,9 @@ namespace varve::detail::script {
 // An integer of any width, extended to 64 bits; a double, which is also how an f32 is held; or an
 // entity. The code that has one knows which.
 struct Scalar {
-    [[nodiscard]] static Scalar of(double real) noexcept { return {std::bit_cast<std::uint64_t>(real)}; }
+    [[nodiscard]] static Scalar of(double real) noexcept {
+        return {std::bit_cast<std::uint64_t>(real)};
+    }
     [[nodiscard]] static Scalar of(std::int64_t integer) noexcept {
         return {static_cast<std::uint64_t>(integer)};
     }
@@ -93,7 +95,8 @@ inline void store(const Shape& shape, void* to, Scalar value) noexcept {
 [[nodiscard]] Scalar convert_scalar(Scalar value, const Shape& from, const Shape& to, Place place);
 
 // Both operands are of `shape`, which is a 64-bit one unless it is f32. Integers wrap around.
-[[nodiscard]] Scalar calculate(Operator op, Scalar left, Scalar right, const Shape& shape, Place place);
+[[nodiscard]] Scalar calculate(Operator op, Scalar left, Scalar right, const Shape& shape,
+                               Place place);
 
 inline constexpr int usual_precision = 6;
 

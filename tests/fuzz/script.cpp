@@ -1,0 +1,83 @@
+// Loads any bytes as a script, in place of an earlier one. A failure must change nothing, and a
+// success must leave a valid world.
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+#include <varve/history.hpp>
+#include <varve/script.hpp>
+#include <varve/validate.hpp>
+
+namespace varve::test {
+namespace {
+
+constexpr std::string_view earlier = "struct V { x = f32; y = f32 }\nTag {}\n"
+                                     "prefab P { V: {1, 2}; slot s { Tag } }\na : P { (Tag, P) }\n";
+
+constexpr std::string_view seeds[] = {
+    earlier,
+    "struct V { x = f32; n = i8, 2 }\nenum E { A, B }\nbitmask M { C, D }\nvector L(string)\n"
+    "a { V: {x: 1.5, n: [1, -2]}; E: B; M: C | D; L: [\"t\", `u`]; (E, A) }\n$ { V: {} }",
+    "struct V { x = f64 }\ntemplate T {\n prop n: 2\n mut m: true\n for i in 0..n {\n"
+    "  \"c_$i\" { V: {x += i / 2} }\n }\n}\nT a(3)\nprefab P { T: {} }\nb : P { T: {n: 1} }",
+    "using flecs.script.math\nfn f(n: i32) -> i32 {\n match n {\n 0: 1\n _: f(n - 1) * n\n }\n}\n"
+    "const r = Rng: {7}\nexport const s: \"{r.f(1):*>9.2} {f(4) << 2 % 3}\"\n"
+    "if sqrt(2) > 1 && !false { a {} } else { const e: new b { i32: 1 } }",
+    "module m\nR { Exclusive; Symmetric }\nT { (With, R); (OnInstantiate, Inherit) }\n@brief text\n"
+    "with T, (R, T) { a, b }\n(IsA, a) { c { (ChildOf, b); string: a.parent().name() } }",
+};
+
+void require(bool holds, const char* promise) {
+    if (!holds) {
+        std::fprintf(stderr, "broken: %s\n", promise);
+        std::abort();
+    }
+}
+
+void write_seeds(const std::filesystem::path& folder) {
+    std::filesystem::create_directories(folder);
+    for (const std::string_view& seed : seeds) {
+        std::ofstream(folder / std::to_string(&seed - seeds), std::ios::binary) << seed;
+    }
+}
+
+void try_input(std::string_view text) {
+    const ScriptLimits limits{
+        .nesting = 32, .recursion = 16, .steps = 20'000, .entities = 200, .memory = 1U << 22U};
+    const Result<Script> script = Script::parse(text, "script", limits);
+    if (!script) {
+        require(script.error().message.starts_with("script:"), "a failure gives its place");
+        return;
+    }
+    World world;
+    ScriptRunner runner(world, {limits, Includes::forbid});
+    runner.load(Script::parse(earlier).value()).value();
+    const std::uint64_t hash = state_hash(world);
+    if (!runner.load(script.value())) {
+        require(state_hash(world) == hash, "a failure changes nothing");
+    }
+    require(static_cast<bool>(validate(world)), "the world is valid");
+}
+
+} // namespace
+} // namespace varve::test
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer chooses these names.
+extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+    const char* const last = (*arguments)[*count - 1];
+    if (*count > 1 && last[0] != '-' && !std::filesystem::is_regular_file(last)) {
+        varve::test::write_seeds(last);
+    }
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    varve::test::try_input({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
+// NOLINTEND(readability-identifier-naming)
