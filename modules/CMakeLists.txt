@@ -28,8 +28,12 @@ unset(VARVE_HAS_EXCEPTIONS CACHE) # The flags may have changed.
 set(CMAKE_REQUIRED_QUIET ON)
 check_cxx_source_compiles("int main() { try { throw 0; } catch (int) {} }" VARVE_HAS_EXCEPTIONS)
 if(VARVE_HAS_EXCEPTIONS)
+    varve_add_library(query_text
+        SOURCE_DIR query_text/src
+        INCLUDE_DIR query_text/include
+        LINK varve::reflect)
     add_subdirectory(io)
     add_subdirectory(c_api)
 else()
-    message(STATUS "Varve: skipping varve::io and varve::c_api (they need exceptions)")
+    message(STATUS "Varve: skipping varve::query_text, varve::io and varve::c_api (they need exceptions)")
 endif()

@@ -103,6 +103,11 @@ foreach(suite IN LISTS suites)
     elseif(suite STREQUAL "fuzz")
         add_subdirectory(fuzz)
 
+    elseif(suite STREQUAL "query_text")
+        if(TARGET varve::query_text)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::query_text)
+        endif()
+
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
 
@@ -120,3 +125,12 @@ foreach(suite IN LISTS suites)
         varve_add_gtest_suite(${suite} SOURCES ${sources})
     endif()
 endforeach()
+
+# Results that were recorded from Flecs, for the `varve` command to give too. They are not part of
+# the source tree.
+set(VARVE_CONFORMANCE_DIR "${PROJECT_SOURCE_DIR}/../shared/conformance"
+    CACHE PATH "The conformance cases and their `check`; the test exists only if they do")
+if(TARGET varve AND EXISTS "${VARVE_CONFORMANCE_DIR}/check"
+        AND (NOT VARVE_TEST_SUITES OR "conformance" IN_LIST VARVE_TEST_SUITES))
+    add_test(NAME conformance COMMAND "${VARVE_CONFORMANCE_DIR}/check" "$<TARGET_FILE:varve>")
+endif()

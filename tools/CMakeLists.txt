@@ -1,7 +1,7 @@
 varve_add_program(varve
     SOURCE_DIR varve
     PACKAGES CLI11
-    LINK varve::io CLI11::CLI11)
+    LINK varve::query_text varve::io CLI11::CLI11)
 if(TARGET varve)
     target_compile_definitions(varve PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 endif()

@@ -106,6 +106,7 @@ public:
 
     [[nodiscard]] ComponentId find_component(std::string_view name) const;
     [[nodiscard]] ComponentInfo info(ComponentId id) const;
+    [[nodiscard]] std::vector<ComponentId> component_ids() const;
 
     /// An id that was registered after the snapshot was taken is absent from every entity.
     [[nodiscard]] bool has(Entity entity, ComponentId id) const;

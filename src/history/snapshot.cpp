@@ -114,6 +114,14 @@ ComponentInfo Snapshot::info(ComponentId id) const {
     return layout.types[id.index()].describe();
 }
 
+std::vector<ComponentId> Snapshot::component_ids() const {
+    std::vector<ComponentId> ids;
+    for (const Layout::Type& type : image_of(*this).layout->types) {
+        ids.push_back(type.id);
+    }
+    return ids;
+}
+
 bool Snapshot::has(Entity entity, ComponentId id) const {
     return try_get(entity, id) != nullptr;
 }

@@ -1,8 +1,8 @@
 // Querying a snapshot, a block at a time and in the order that its world would have.
+#include "history/snapshot_scan.hpp"
+
 #include <algorithm>
 #include <tuple>
-
-#include <varve/snapshot.hpp>
 
 #include "history/image.hpp"
 #include "query/ancestry.hpp"
@@ -18,21 +18,17 @@ public:
     ImageScan(const Image& image, std::span<const TermSpec> specs)
         : image_(image), layout_(*image.layout) {
         for (const TermSpec& spec : specs) {
-            const std::uint32_t type = layout_.find(*spec.type);
-            PlanTerm role{.use = spec.use, .clause = spec.clause};
-            role.linked = role.is_pair() || role.use == Use::from_parent || layout_.is_shared(type);
-            add_term(type, role);
+            add_asked(layout_.find(*spec.type), spec.use, spec.clause);
         }
-        for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
-            const std::uint32_t type = layout_.find(*hidden);
-            const auto names_it = [type](const ImageTerm& term) {
-                return term.type == type && !term.role.is_pair();
-            };
-            if (type != Layout::none && std::ranges::none_of(terms_, names_it)) {
-                add_term(type, {.use = Use::without});
-            }
+        add_hidden();
+    }
+
+    ImageScan(const Image& image, std::span<const Term> terms, const bool& stop)
+        : image_(image), layout_(*image.layout), stop_(&stop) {
+        for (const Term& term : terms) {
+            add_asked(layout_.find(term.component), term.use, term.clause);
         }
-        values_.resize(terms_.size() * block_rows);
+        add_hidden();
     }
 
     std::size_t run(void* callback, Visit visit) {
@@ -57,6 +53,25 @@ private:
         const std::byte* block = nullptr;
         NearestAncestors ancestors{};
     };
+
+    void add_asked(std::uint32_t type, Use use, std::uint8_t clause) {
+        PlanTerm role{.use = use, .clause = clause};
+        role.linked = role.is_pair() || role.use == Use::from_parent || layout_.is_shared(type);
+        add_term(type, role);
+    }
+
+    void add_hidden() {
+        for (const TypeInfo* hidden : {&type_info<Disabled>, &type_info<Prefab>}) {
+            const std::uint32_t type = layout_.find(*hidden);
+            const auto names_it = [type](const ImageTerm& term) {
+                return term.type == type && !term.role.is_pair();
+            };
+            if (type != Layout::none && std::ranges::none_of(terms_, names_it)) {
+                add_term(type, {.use = Use::without});
+            }
+        }
+        values_.resize(terms_.size() * block_rows);
+    }
 
     void add_term(std::uint32_t type, const PlanTerm& role) {
         ImageTerm& term = terms_.emplace_back(ImageTerm{role, type});
@@ -123,6 +138,9 @@ private:
             const PageImage* const page = image_.pages[id].get();
             for (std::uint32_t block = 0; page != nullptr && block < blocks_for(page->rows);
                  ++block) {
+                if (stop_ != nullptr && *stop_) {
+                    return;
+                }
                 const Word matches = match_block(*page, block);
                 count_ += count_bits(matches);
                 if (visit_ != nullptr && matches != 0) {
@@ -205,6 +223,7 @@ private:
 
     const Image& image_;
     const Layout& layout_;
+    const bool* stop_ = nullptr;
     std::vector<ImageTerm> terms_;
     std::vector<const void*> values_; // For each term that is looked up, a block of values.
     std::vector<void*> columns_;
@@ -215,6 +234,14 @@ private:
 };
 
 } // namespace
+
+std::size_t scan_by_id(const Snapshot& snapshot, std::span<const Term> terms, void* closure,
+                       void (*visit)(void* closure, const Runs& runs), const bool& stop) {
+    // The callback may destroy or reassign the snapshot.
+    const Snapshot held = snapshot; // NOLINT(performance-unnecessary-copy-initialization)
+    return ImageScan(SnapshotAccess::image(held), terms, stop).run(closure, visit);
+}
+
 } // namespace varve::detail
 
 std::size_t varve::Snapshot::scan(std::span<const detail::TermSpec> terms, void* callback,

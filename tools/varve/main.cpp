@@ -37,6 +37,16 @@ std::uint64_t parse_size(const std::string& text) {
     return number << (10 * unit);
 }
 
+std::uint64_t parse_steps(const std::string& text) {
+    std::uint64_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc{} || stop != end) {
+        throw UsageError("--max-steps needs a whole number, not '" + text + "'.");
+    }
+    return number;
+}
+
 Compression parse_compression(const std::string& text) {
     if (text != "none" && text != "fast" && text != "small") {
         throw UsageError("--compression needs none, fast or small, not '" + text + "'.");
@@ -59,6 +69,7 @@ public:
             [this] { run_dump(first_, input()); });
         add_convert();
         add_diff();
+        add_query();
         add("check", "Load a file and validate the world", "FILE",
             [this] { run_check(first_, input()); });
     }
@@ -116,6 +127,19 @@ private:
         diff.footer("Exits with 0 if they are equal, 1 if they differ, and 2 on an error.");
     }
 
+    void add_query() {
+        CLI::App& query = add("query", "Print the rows of a text query", "FILE", [this] {
+            query_.max_steps = parse_steps(max_steps_);
+            run_query(first_, second_, query_, input());
+        });
+        query.add_option("QUERY", second_, "Such as 'Position, (Likes, $friend)'")->required();
+        query.add_flag("--json", query_.json, "Print JSON in place of a table");
+        query
+            .add_option("--max-steps", max_steps_,
+                        "Stop a query that takes more steps (default " + max_steps_ + ")")
+            ->type_name("COUNT");
+    }
+
     void parse_and_run(int argc, char** argv) {
         try {
             app_.parse(argc, argv);
@@ -137,6 +161,8 @@ private:
     std::string second_;
     std::string max_bytes_ = std::to_string(InputOptions{}.max_bytes);
     std::string compression_ = "none";
+    QueryOutput query_;
+    std::string max_steps_ = std::to_string(query_.max_steps);
     int status_ = 0;
     int status_on_error_ = status_failed;
 };

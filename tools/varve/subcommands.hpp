@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <varve/io.hpp>
+#include <varve/query_text.hpp>
 
 #include "input.hpp"
 
@@ -21,6 +22,14 @@ void run_check(const std::filesystem::path& file, const InputOptions& options);
 
 void run_convert(const std::filesystem::path& from, const std::filesystem::path& to,
                  Compression compression, const InputOptions& options);
+
+struct QueryOutput {
+    bool json = false;
+    std::uint64_t max_steps = QueryRunOptions{}.max_steps;
+};
+
+void run_query(const std::filesystem::path& file, const std::string& text,
+               const QueryOutput& output, const InputOptions& options);
 
 /// True if the two are equal.
 bool run_diff(const std::filesystem::path& before, const std::filesystem::path& after,
