@@ -1,0 +1,204 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "town.hpp"
+
+namespace varve::query_test {
+namespace {
+
+using Cases = std::initializer_list<std::pair<const char*, const char*>>;
+
+void expect_rows(Cases cases) {
+    World world = town();
+    const Snapshot frozen = snapshot(world);
+    for (const auto& [text, rows] : cases) {
+        EXPECT_EQ(rows_of(world, text), rows) << text;
+        EXPECT_EQ(rows_of(frozen, text), rows) << text << " in a snapshot";
+    }
+}
+
+TEST(Language, CombinesTermsWithOperators) {
+    expect_rows({
+        {"Spot, Pace", "ada dog"},
+        {"Folk, !Pace", "Zoë bo"},
+        {"Pace || Wet", "ada bo dog"},
+        {"Folk, Pace || Wet", "ada bo"},
+        {"Wet, ?Pace", "bo dog"},
+        {"!Pace, Folk", "Zoë bo"},
+        {"[in] Spot, [out] Pace, [none] Folk,", "ada"},
+        {"Folk, Unused", ""},
+        {"Wet, !Unused, Pace()", "bo dog"},
+        {"and|Knight", "kay tor"},
+        {"Folk, not|Knight", "Zoë"},
+        {"Wet, or|Zoë", "bo"},
+        {"and|Zoë", "Zoë ada"},
+    });
+}
+
+TEST(Language, HidesPrefabsAndDisabledEntitiesOnlyFromThis) {
+    expect_rows({
+        {"gear.Armour", "kay tor"},
+        {"gear.Armour, ?Prefab", "Knight kay tor"},
+        {"Spot, Disabled", "ghost"},
+        {"gear.Armour($x)", "-/Knight -/kay -/tor"},
+        {"Spot(ghost)", "-"},
+        {"$this == ghost, Spot", "ghost"},
+        {"Spot, $this == ghost", ""},
+    });
+}
+
+TEST(Language, MatchesPairsAndWildcards) {
+    expect_rows({
+        {"(Likes, dog)", "ada dog"},
+        {"(Likes, *)", "ada ada bo dog"},
+        {"(Likes, _)", "ada bo dog"},
+        {"(*, dog)", "Zoë ada ada dog"},
+        {"(_, dog)", "Zoë ada dog"},
+        {"Folk, !(Likes, *)", "Zoë"},
+        {"Folk, ?(Likes, *)", "Zoë ada ada bo"},
+        {"(Near, $x)", "ada/cart cart/ada"},
+        {"Likes(_, $x)", "-/ada -/bo -/dog"},
+        {"Likes(*, dog)", "- -"},
+        {"Spot, !Likes(_, $this), !(ChildOf, _)", "cart kay tor"},
+        {"Likes($this, bo || dog)", "ada dog"},
+        {"Likes($this, $x, dog)", "ada/dog bo/ada dog/dog"},
+        {"$c(bo)", "-/Folk -/Spot -/Wet"},
+        {"$r(ada, dog), $r(Zoë, dog)", "-/Fears"},
+        {"(Leash.holder, ada)", "dog"},
+        {"Folk($x), (Leash.holder, $x)", "dog/ada"},
+        {"(Leash.holder, #0)", "cart"},
+    });
+}
+
+TEST(Language, JoinsOnVariables) {
+    expect_rows({
+        {"(Likes, $x), (Fears, $x)", "ada/dog"},
+        {"Likes($a, $b), Likes($b, $a), $a != $b", "-/ada/bo -/bo/ada"},
+        {"Likes($this, $this)", "dog"},
+        {"(Likes, $_x), Wet($_x)", "ada ada dog"},
+        {"Folk, ?(Fears, $x), Folk($x)", "bo/-"},
+        {"Folk, ?(Owes, $x), Likes($x, $y)", "Zoë/-/- ada/-/- bo/ada/bo bo/ada/dog"},
+        {"(Owes, $x) || (Fears, $y), Pace($x), Wet($y)", "Zoë/-/dog ada/-/dog bo/ada/-"},
+        {"Folk, (Likes, $x) || (Fears, $x)", "Zoë/dog ada/bo ada/dog bo/ada"},
+        {"Folk, !{ (Likes, $x), Wet($x) }", "Zoë bo"},
+        {"Folk, !{ (Likes, $x), !Wet($x) }", "Zoë ada"},
+        {"Folk, !{ Likes($x, $this), !{ Pace($x) } }", "Zoë bo"},
+        {"Folk, { (Likes, $x) } Spot", "ada bo"},
+        {"Part($this.axle.pin)", "cart"},
+        {"Leash, !Spot($this.seat)", "dog"},
+    });
+}
+
+TEST(Language, ComparesEntitiesAndNames) {
+    expect_rows({
+        {"$x == ada || $x == dog, (Likes, $x)", "ada/dog bo/ada dog/dog"},
+        {"Folk, $this != \"bo\", $this != \"nobody\"", "Zoë ada"},
+        {"$this == \"cart.seat\"", "cart.seat"},
+        {"$this ~= \"ZO\"", "Zoë"},
+        {"Folk, $this ~= \"!o\"", "ada"},
+        {"Wet, $x == $this", "bo/bo dog/dog"},
+        {"$x == *, (Owes, $x)", "bo/ada"},
+    });
+}
+
+TEST(Language, ClimbsTheHierarchyAndOtherRelations) {
+    expect_rows({
+        {"Part, Leash(up)", "cart.axle cart.axle.pin cart.seat cart.seat.nail"},
+        {"Part(up)", "cart.axle.pin cart.seat.nail"},
+        {"Spot, Part(self|up)", "cart.seat"},
+        {"Leash(cart.axle.pin|up)", "-"},
+        {"Part, Near(up, $x), !Part(up)", "cart.axle/ada cart.seat/ada"},
+        {"Folk(up Likes)", "ada bo"},
+        {"Leash, (ChildOf, #0)", "cart dog"},
+        {"(ChildOf, cart)", "cart.axle cart.seat"},
+    });
+}
+
+TEST(Language, FollowsTransitiveRelationsAndBases) {
+    expect_rows({
+        {"(In, city)", "ada inn"},
+        {"(In, city|self)", "inn"},
+        {"In(ada, $x)", "-/city -/inn -/land"},
+        {"Folk, !(In, land)", "Zoë bo"},
+        {"(After, april)", "june may"},
+        {"Transitive", "After"},
+        {"gear.Armour(self)", "tor"},
+        {"gear.Armour(up IsA)", "kay tor"},
+        {"(IsA, Knight)", "kay tor"},
+        {"(IsA, $x)", "Beast/Beast Hound/Beast kay/Knight tor/Knight"},
+        {"IsA(kay, $x)", "-/Knight -/kay"},
+        {"Beast", "bear dog"},
+        {"Beast|self", "bear"},
+        {"Wet, !Beast", "bo"},
+    });
+}
+
+TEST(Language, ReadsAnyLayoutAndAnyName) {
+    expect_rows({
+        {"\xEF\xBB\xBF\tFolk, // who\r\n /* and */ Fears(Zoë, dog),\r\n!Spot\r\n", "Zoë"},
+        {"varve::query_test::Undeclared", "dog"},
+        {"varve.query_test.Undeclared", "dog"},
+        {"Wet, Weather", "bo dog"},
+        {"Wet, !Weather", ""},
+    });
+    World world;
+    const Entity odd = world.spawn(Spot{});
+    world.names().set(odd, "mk.2 (old)");
+    const Entity unnamed = world.spawn(Spot{});
+    world.hierarchy().attach(unnamed, odd);
+    EXPECT_EQ(rows_of(world, R"(Spot(mk\.2\ \(old\)))"), "-");
+    EXPECT_EQ(rows_of(world, "ChildOf(#" + to_string(unnamed) + ", $x)"), R"(-/mk\.2 (old))");
+}
+
+TEST(Language, CascadeOrdersRowsByDepth) {
+    const World world = town();
+    const auto depths = [&](const char* text) {
+        std::string digits;
+        const auto add = [&](const QueryRow& row) {
+            digits += std::to_string(world.hierarchy().depth(row.entity()));
+        };
+        TextQuery::compile(world, text).value().each(world, add).value();
+        return digits;
+    };
+    EXPECT_EQ(depths("Part || Leash, ?Spot(cascade)"), "001122");
+    EXPECT_EQ(depths("Spot(cascade|desc), Part"), "2211");
+    EXPECT_THAT(rows_in_order(world, TextQuery::compile(world, "(In, _), ?Spot(cascade In)").value()),
+                testing::ElementsAre("city", "inn", "ada"));
+}
+
+TEST(Rows, GiveTheIdTheSourceAndTheValueOfEachTerm) {
+    const World world = town();
+    for (const auto& [text, expected] : Cases{
+             {"Folk, Wet || Pace, ?Leash, !Part, (Owes, _)", "Folk Wet - - (Owes,*)"},
+             {"(Owes, *), Weather, Spot(cart)", "(Owes,ada)=4 Weather@Weather=7 Spot@cart=4"},
+             {"gear.Armour, $this == kay", "gear.Armour@Knight=5 -"},
+             {"Spot(up), $this == cart.seat.nail", "Spot@cart.seat=9 -"},
+             {"(In, land), Folk", "(In,inn) Folk"},
+             {"Folk, (In, land)", "Folk (In,land)"},
+             {"Beast, Wet, Likes(_, $this)", "Hound Wet (Likes,dog)@*"},
+         }) {
+        const TextQuery query = TextQuery::compile(world, text).value();
+        std::string found;
+        const auto describe = [&](const QueryRow& row) {
+            for (std::size_t term = 0; term < query.terms().size(); ++term) {
+                const QueryField field = row.field(term);
+                const std::string first = name_of(world.names(), field.first);
+                found += term != 0 ? " " : "";
+                found += !field ? "-"
+                         : field.is_pair
+                             ? '(' + first + ',' + name_of(world.names(), field.second) + ')'
+                             : first;
+                found += field && !field.is_on_this ? '@' + name_of(world.names(), field.source) : "";
+                if (const std::optional<Type> type = Type::from(field.schema)) {
+                    const ValueView value(*type, field.value);
+                    found += '=' + std::to_string(value[type->fields()[0]].as<int>());
+                }
+            }
+        };
+        query.each(world, describe).value();
+        EXPECT_EQ(found, expected) << text;
+    }
+}
+
+} // namespace
+} // namespace varve::query_test
