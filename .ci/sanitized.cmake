@@ -6,7 +6,7 @@ cmake_language(DEFER CALL target_compile_options varve_core PRIVATE -O1)
 # libFuzzer is guided by these libraries' branches.
 set(VARVE_FUZZ ON)
 function(_varve_guide_fuzzing)
-    foreach(library varve_reflect varve_io)
+    foreach(library varve_reflect varve_query_text varve_io)
         if(TARGET ${library})
             target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
         endif()

@@ -89,6 +89,11 @@ if(TARGET varve::io)
     add_dependencies(varve_drivers varve_bench_varve_io)
 endif()
 
+if(TARGET varve::query_text)
+    add_driver(varve_query_text O2 varve::query_text)
+    add_dependencies(varve_drivers varve_bench_varve_query_text-O2)
+endif()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)

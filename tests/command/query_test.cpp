@@ -17,8 +17,8 @@ protected:
 
 TEST_F(QueryCommand, PrintsATable) {
     EXPECT_EQ(output_of("query a.varve '(Owes, $x), game.Position(up), !game.Position'"),
-              "$this      $x    (Owes, $x)               game.Position(up)\n"
-              "ship.mast  bank  (Owes,bank) {\"coins\":3}  {\"x\":1,\"y\":2} on ship\n"
+              "$this      $x    (Owes, $x)                game.Position(up)\n"
+              "ship.mast  bank  (Owes,bank) {\"coins\": 3}  {\"x\": 1, \"y\": 2} on ship\n"
               "1 row\n");
     EXPECT_EQ(output_of("query a.varve 'Enemy(ship)'"), "0 rows\n");
 }
@@ -27,7 +27,7 @@ TEST_F(QueryCommand, PrintsJson) {
     EXPECT_EQ(output_of("query a.varve 'Enemy, !game.Position, Owes($y, bank)' --json"),
               "{\"rows\":[\n"
               R"({"this":"ship.mast","vars":{"y":"ship.mast"},"fields":[{"id":"Enemy"},null,)"
-              R"json({"id":"(Owes,bank)","src":"ship.mast","value":{"coins":3}}]})json"
+              R"json({"id":"(Owes,bank)","src":"ship.mast","value":{"coins": 3}}]})json"
               "\n]}\n");
 }
 
@@ -35,7 +35,7 @@ TEST_F(QueryCommand, ExplainsABadQueryOrARunawayAndPrintsNoRows) {
     EXPECT_THAT(error_of("query a.varve 'Enemy, Enmey'", 1),
                 AllOf(HasSubstr("query:1:8: "), HasSubstr("Did you mean 'Enemy'?\n"),
                       HasSubstr("\n         ^~~~~\n")));
-    EXPECT_THAT(error_of("query a.varve '?Enemy($a), ?Enemy($b)' --max-steps 20", 1),
+    EXPECT_THAT(error_of("query a.varve '?Enemy($a), ?Enemy($b)' --max-steps 5", 1),
                 HasSubstr("--max-steps"));
     EXPECT_THAT(error_of("query a.varve Enemy --max-steps lots", 2), HasSubstr("whole number"));
 }

@@ -1,5 +1,18 @@
 # The `sanitize` preset sets VARVE_FUZZ. Elsewhere the target exists only to give editors and
 # clang-tidy its flags.
+if(TARGET varve::query_text)
+    add_executable(fuzz_query query.cpp)
+    target_link_libraries(fuzz_query PRIVATE varve::query_text)
+    target_include_directories(fuzz_query PRIVATE ..)
+    if(VARVE_FUZZ)
+        target_link_options(fuzz_query PRIVATE -fsanitize=fuzzer)
+        add_test(NAME fuzz.query COMMAND fuzz_query -seed=1 -runs=5000 -verbosity=0
+            "${CMAKE_CURRENT_BINARY_DIR}/corpus/query")
+    else()
+        set_target_properties(fuzz_query PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endif()
+
 if(NOT TARGET varve::io)
     return()
 endif()

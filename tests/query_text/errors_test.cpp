@@ -10,8 +10,8 @@ using testing::HasSubstr;
 
 TEST(QueryErrors, ShowThePlaceAndANearMiss) {
     QueryDiagnostic where;
-    const Result<TextQuery> query = TextQuery::compile(town(), "Folk,\r\n\tFears(Zoë, dgo), Wet\r\n",
-                                                       {.name = "pets", .diagnostic = &where});
+    const Result<TextQuery> query = TextQuery::compile(
+        town(), "Folk,\r\n\tFears(Zoë, dgo), Wet\r\n", {.name = "pets", .diagnostic = &where});
     ASSERT_FALSE(query);
     EXPECT_EQ(query.error().code, Errc::invalid_query);
     EXPECT_EQ(query.error().message,
@@ -88,7 +88,8 @@ TEST(QueryLimits, StopARunaway) {
     EXPECT_THAT(where.reason, HasSubstr("more than 1000 steps"));
 
     int asked = 0;
-    const Result<std::size_t> stopped = query.count(world, {.keep_going = [&] { return ++asked < 3; }});
+    const Result<std::size_t> stopped =
+        query.count(world, {.keep_going = [&] { return ++asked < 3; }});
     ASSERT_FALSE(stopped);
     EXPECT_THAT(stopped.error().message, HasSubstr("was stopped"));
     EXPECT_EQ(asked, 3);

@@ -127,6 +127,9 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"(IsA, Knight)", "kay tor"},
         {"(IsA, $x)", "Beast/Beast Hound/Beast kay/Knight tor/Knight"},
         {"IsA(kay, $x)", "-/Knight -/kay"},
+        {"SlotOf($x, $y)", "-/Knight.sword/Knight"},
+        {"(Knight.sword, $x)", "kay/kay.sword tor/tor.sword"},
+        {"(Knight.sword, tor.sword), !SlotOf(tor.sword, tor)", "tor"},
         {"Beast", "bear dog"},
         {"Beast|self", "bear"},
         {"Wet, !Beast", "bo"},
@@ -162,8 +165,9 @@ TEST(Language, CascadeOrdersRowsByDepth) {
     };
     EXPECT_EQ(depths("Part || Leash, ?Spot(cascade)"), "001122");
     EXPECT_EQ(depths("Spot(cascade|desc), Part"), "2211");
-    EXPECT_THAT(rows_in_order(world, TextQuery::compile(world, "(In, _), ?Spot(cascade In)").value()),
-                testing::ElementsAre("city", "inn", "ada"));
+    EXPECT_THAT(
+        rows_in_order(world, TextQuery::compile(world, "(In, _), ?Spot(cascade In)").value()),
+        testing::ElementsAre("city", "inn", "ada"));
 }
 
 TEST(Rows, GiveTheIdTheSourceAndTheValueOfEachTerm) {
@@ -188,7 +192,8 @@ TEST(Rows, GiveTheIdTheSourceAndTheValueOfEachTerm) {
                          : field.is_pair
                              ? '(' + first + ',' + name_of(world.names(), field.second) + ')'
                              : first;
-                found += field && !field.is_on_this ? '@' + name_of(world.names(), field.source) : "";
+                found +=
+                    field && !field.is_on_this ? '@' + name_of(world.names(), field.source) : "";
                 if (const std::optional<Type> type = Type::from(field.schema)) {
                     const ValueView value(*type, field.value);
                     found += '=' + std::to_string(value[type->fields()[0]].as<int>());

@@ -1,4 +1,5 @@
-// Random queries on random worlds, beside a search that tries every entity in the order of the text.
+// Random queries on random worlds, beside a search that tries every entity in the order of the
+// text.
 #include <array>
 #include <random>
 
@@ -51,7 +52,8 @@ World random_world(Rng& rng) {
     }
     for (std::size_t pair = 0; pair < 21; ++pair) {
         const Entity source = all[rng() % population];
-        world.relations().add(source, tag(world, relation_names[pair % 3]), all[rng() % population]);
+        world.relations().add(source, tag(world, relation_names[pair % 3]),
+                              all[rng() % population]);
     }
     return world;
 }
@@ -62,7 +64,8 @@ std::vector<Piece> random_pieces(Rng& rng, unsigned known, int depth) {
     const auto is_known = [&](std::size_t at) { return at >= 3 || (known >> at & 1U) != 0; };
     std::vector<Piece> pieces(1 + rng() % (depth == 0 ? 4 : 2));
     for (Piece& piece : pieces) {
-        piece = {Piece::Form::component, "   !?"[rng() % 5], place(), place(), tag_names[rng() % 3]};
+        piece = {Piece::Form::component, "   !?"[rng() % 5], place(), place(),
+                 tag_names[rng() % 3]};
         const auto choice = rng() % 10;
         if (choice == 0) {
             piece.other = relation_names[rng() % 4];
@@ -93,7 +96,8 @@ public:
 
     [[nodiscard]] std::string text(const std::vector<Piece>& pieces) const {
         const auto word = [this](std::size_t at) {
-            return at < 3 ? std::string("$") + variable_names[at] : world_.names().path(all_[at - 3]);
+            return at < 3 ? std::string("$") + variable_names[at]
+                          : world_.names().path(all_[at - 3]);
         };
         std::string whole;
         for (const Piece& piece : pieces) {
@@ -103,10 +107,18 @@ public:
                 whole += piece.op + (piece.id + from) +
                          (piece.other != nullptr ? std::string("|up ") + piece.other : "") + ')';
                 break;
-            case Piece::Form::either: whole += piece.id + from + ") || " + piece.other + from + ')'; break;
-            case Piece::Form::pair: whole += piece.op + (piece.id + from) + ", " + word(piece.target) + ')'; break;
-            case Piece::Form::differs: whole += word(piece.source) + " != " + word(piece.target); break;
-            case Piece::Form::none_of: whole += "!{" + text(piece.scope) + '}'; break;
+            case Piece::Form::either:
+                whole += piece.id + from + ") || " + piece.other + from + ')';
+                break;
+            case Piece::Form::pair:
+                whole += piece.op + (piece.id + from) + ", " + word(piece.target) + ')';
+                break;
+            case Piece::Form::differs:
+                whole += word(piece.source) + " != " + word(piece.target);
+                break;
+            case Piece::Form::none_of:
+                whole += "!{" + text(piece.scope) + '}';
+                break;
             }
             whole += ',';
         }
@@ -128,8 +140,8 @@ public:
             unset |= values[variable] ? 0 : 1U << variable;
         }
         const bool is_skipped = (mentioned & tried & unset) != 0;
-        const bool has_open_source =
-            piece.form != Piece::Form::none_of && piece.source < 3 && (tried >> piece.source & 1U) == 0;
+        const bool has_open_source = piece.form != Piece::Form::none_of && piece.source < 3 &&
+                                     (tried >> piece.source & 1U) == 0;
         if (has_open_source && (!is_skipped || piece.op != ' ' || piece.source == 0)) {
             for (const Entity entity : all_) {
                 values[piece.source] = entity;
@@ -139,13 +151,15 @@ public:
             }
             return;
         }
-        std::vector<Bindings> found = is_skipped ? std::vector<Bindings>() : matches(piece, values, tried);
+        std::vector<Bindings> found =
+            is_skipped ? std::vector<Bindings>() : matches(piece, values, tried);
         if (is_filter && piece.form != Piece::Form::differs) {
             found.assign(found.empty() ? 1 : 0, values);
         } else {
             tried |= mentioned;
         }
-        if (found.empty() && (is_skipped || (piece.op == '?' && piece.form != Piece::Form::differs && !is_filter))) {
+        if (found.empty() &&
+            (is_skipped || (piece.op == '?' && piece.form != Piece::Form::differs && !is_filter))) {
             found.push_back(values);
         }
         for (const Bindings& next : found) {
@@ -159,11 +173,15 @@ private:
         for (const Piece& inner : piece.scope) {
             bits |= mentions(inner);
         }
-        const bool has_target = piece.form == Piece::Form::pair || piece.form == Piece::Form::differs;
-        return piece.scope.empty() ? (1U << piece.source | (has_target ? 1U << piece.target : 0)) & 7U : bits;
+        const bool has_target =
+            piece.form == Piece::Form::pair || piece.form == Piece::Form::differs;
+        return piece.scope.empty()
+                   ? (1U << piece.source | (has_target ? 1U << piece.target : 0)) & 7U
+                   : bits;
     }
 
-    [[nodiscard]] std::vector<Bindings> matches(const Piece& piece, Bindings values, unsigned tried) const {
+    [[nodiscard]] std::vector<Bindings> matches(const Piece& piece, Bindings values,
+                                                unsigned tried) const {
         std::vector<Bindings> found;
         if (piece.form == Piece::Form::none_of) {
             solve(piece.scope, values, tried, found);
@@ -179,10 +197,11 @@ private:
                     piece.target < 3 ? void(found.back()[piece.target] = target) : void();
                 }
             }
-        } else if (piece.form == Piece::Form::differs  ? source != value(piece.target)
-                   : piece.form == Piece::Form::either ? has(source, piece.id) || has(source, piece.other)
-                   : piece.other != nullptr            ? has_above(source, piece)
-                                                       : has(source, piece.id)) {
+        } else if (piece.form == Piece::Form::differs ? source != value(piece.target)
+                   : piece.form == Piece::Form::either
+                       ? has(source, piece.id) || has(source, piece.other)
+                   : piece.other != nullptr ? has_above(source, piece)
+                                            : has(source, piece.id)) {
             found.push_back(values);
         }
         return found;
@@ -201,7 +220,8 @@ private:
 
     [[nodiscard]] bool is_linked(Entity source, const char* relation, Entity target) const {
         const ComponentId id = world_.find_component(relation);
-        return id ? world_.relations().has(source, id, target) : world_.hierarchy().parent(source) == target;
+        return id ? world_.relations().has(source, id, target)
+                  : world_.hierarchy().parent(source) == target;
     }
 
     const World& world_;

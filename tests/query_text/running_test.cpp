@@ -38,9 +38,8 @@ TEST(TextQuery, RunsOnASnapshotWhileTheWorldChanges) {
     World world = town();
     const TextQuery query = TextQuery::compile(world, "Spot, (In, $x)").value();
     std::string rows;
-    std::thread reader([&, frozen = snapshot(world)] {
-        rows = sorted_and_joined(rows_in_order(frozen, query));
-    });
+    std::thread reader(
+        [&, frozen = snapshot(world)] { rows = sorted_and_joined(rows_in_order(frozen, query)); });
     world.destroy(at(world, "inn"));
     EXPECT_EQ(query.count(world).value(), 0U);
     reader.join();
@@ -112,7 +111,8 @@ TEST(ToDynamic, MatchesWhatEachDoes) {
          {"Spot, !Pace", "Spot, Wet || Folk, ?Pace", "gear.Armour, ?Prefab", "gear.Armour(self)",
           "(In, land)", "Spot, (Likes, _), !(Fears, dog)", "Part, ?Spot(cascade)", "and|Zoë"}) {
         std::vector<std::string> rows;
-        const DynamicQuery query = TextQuery::compile(world, text).value().to_dynamic(world).value();
+        const DynamicQuery query =
+            TextQuery::compile(world, text).value().to_dynamic(world).value();
         query.each([&](Entity entity, auto) { rows.push_back(world.names().path(entity)); });
         EXPECT_EQ(sorted_and_joined(rows), rows_of(world, text)) << text;
     }

@@ -100,7 +100,7 @@ inline World town() {
 
     world.set(at(world, "Knight"), Armour{5});
     world.add<Prefab>(at(world, "Knight"));
-    at(world, "Knight.sword");
+    world.prefabs().add_slot(at(world, "Knight"), at(world, "Knight.sword"));
     world.names().set(world.prefabs().instantiate(at(world, "Knight")), "kay");
     world.names().set(world.prefabs().instantiate(at(world, "Knight")), "tor");
     world.set(at(world, "tor"), Armour{9});

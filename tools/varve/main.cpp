@@ -86,6 +86,8 @@ public:
         } catch (const UsageError& error) {
             print_error(error.what());
             return status_trouble;
+        } catch (const TextError& error) {
+            print_error_lines(error.what());
         } catch (const std::bad_alloc&) {
             print_error("out of memory.");
         } catch (const std::exception& error) {

@@ -45,6 +45,16 @@ void print_error(std::string_view message) {
     std::fprintf(stderr, "varve: %s\n", printable(message).c_str());
 }
 
+void print_error_lines(std::string_view message) {
+    std::size_t end = message.find('\n');
+    print_error(message.substr(0, end));
+    while (end != std::string_view::npos) {
+        message.remove_prefix(end + 1);
+        end = message.find('\n');
+        std::fprintf(stderr, "%s\n", printable(message.substr(0, end)).c_str());
+    }
+}
+
 bool is_terminal([[maybe_unused]] std::FILE* stream) {
 #if __has_include(<unistd.h>)
     return isatty(fileno(stream)) != 0;

@@ -14,6 +14,9 @@ void flush_output();
 /// To standard error, after the command's name.
 void print_error(std::string_view message);
 
+/// The same for a message that shows a line of text under it, whose line breaks are kept.
+void print_error_lines(std::string_view message);
+
 [[nodiscard]] bool is_terminal(std::FILE* stream);
 
 } // namespace varve::command

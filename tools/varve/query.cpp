@@ -101,8 +101,8 @@ std::vector<std::string> as_cells(const TextQuery& query, const QueryRow& row,
         const std::string value = words.value(field);
         const std::string source = words.source(field);
         const std::string id = words.id(field);
-        const bool is_id_plain = text.find(id) != std::string::npos &&
-                                 text.find("||") == std::string::npos;
+        const bool is_id_plain =
+            text.find(id) != std::string::npos && text.find("||") == std::string::npos;
         std::string& cell = cells.emplace_back(value.empty() ? id
                                                : is_id_plain ? value
                                                              : id + ' ' + value);
@@ -113,7 +113,8 @@ std::vector<std::string> as_cells(const TextQuery& query, const QueryRow& row,
 
 class TablePrinter {
 public:
-    TablePrinter(const TextQuery& query, std::size_t rows) : is_measured_whole_(rows <= measured_rows) {
+    TablePrinter(const TextQuery& query, std::size_t rows)
+        : is_measured_whole_(rows <= measured_rows) {
         std::vector<std::string> titles{"$this"};
         for (const std::string& name : query.variables()) {
             titles.push_back('$' + name);
@@ -185,14 +186,17 @@ private:
 void run_query(const std::filesystem::path& file, const std::string& text,
                const QueryOutput& output, const InputOptions& options) {
     const Input input = read_input(file, options);
-    const TextQuery query = TextQuery::compile(input.world, text).value();
+    const Result<TextQuery> compiled = TextQuery::compile(input.world, text);
+    if (!compiled) {
+        throw TextError(compiled.error().message);
+    }
+    const TextQuery& query = compiled.value();
 
     // Counting first lets a runaway query fail before it has printed anything.
     const QueryRunOptions limits{.max_steps = output.max_steps};
     const Result<std::size_t> counted = query.count(input.world, limits);
     if (!counted) {
-        throw Error(counted.error().code,
-                    counted.error().message + "\nThe option --max-steps raises that limit.");
+        throw TextError(counted.error().message + "\nThe option --max-steps raises that limit.");
     }
     const std::size_t rows = counted.value();
     const QueryRunOptions unlimited{.max_steps = ~std::uint64_t{0}};

@@ -16,6 +16,11 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// A fault in a text, whose message has several lines.
+struct TextError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 void run_info(const std::filesystem::path& file, const InputOptions& options);
 void run_dump(const std::filesystem::path& file, const InputOptions& options);
 void run_check(const std::filesystem::path& file, const InputOptions& options);

@@ -6,19 +6,20 @@
 
 #include <varve/reflect/type.hpp>
 
+#include "links.hpp"
 #include "problem.hpp"
 
 namespace varve::detail::query_text {
 namespace {
 
 constexpr std::string_view core_prefix = "flecs.core.";
-constexpr std::size_t builtin_count = 5;
+constexpr std::size_t builtin_count = 6;
 
 // A query may name these although no entity has them.
 constexpr std::array<std::string_view, 15> core_names = {
-    "Acyclic", "CanToggle", "DependsOn", "DontFragment", "Exclusive",
-    "Final",   "Module",    "OneOf",     "PairIsTag",    "Reflexive",
-    "Singleton", "Sparse",  "Symmetric", "Transitive",   "Traversable"};
+    "Acyclic",   "CanToggle", "DependsOn", "DontFragment", "Exclusive",
+    "Final",     "Module",    "OneOf",     "PairIsTag",    "Reflexive",
+    "Singleton", "Sparse",    "Symmetric", "Transitive",   "Traversable"};
 
 // Suggestions compare no more entities than this.
 constexpr std::size_t most_candidates = 100'000;
@@ -77,6 +78,7 @@ Catalog::Catalog(const Subject& state) : subject(state), resources_(state.resour
     add("IsA", Kind::Role::is_a, subject.find<IsA>());
     add("Prefab", Kind::Role::prefab, subject.find<Prefab>());
     add("Disabled", Kind::Role::disabled, subject.find<Disabled>());
+    add("SlotOf", Kind::Role::slot_of, subject.find<HasSlot>());
     add("HasSlot", Kind::Role::bookkeeping, subject.find<HasSlot>());
 }
 
@@ -180,6 +182,16 @@ const Kind* Catalog::kind_of(Value value) {
         }
     }
     return nullptr;
+}
+
+const Kind* Catalog::as_slot(Value value) {
+    if (LinkReader(subject).each_target(slot_of(), value.entity, [](Entity) { return false; })) {
+        return nullptr;
+    }
+    return &kinds_.emplace_back(Kind{.name = subject.names.path(value.entity),
+                                     .role = Kind::Role::slot,
+                                     .id = slot_of().id,
+                                     .entity = value.entity});
 }
 
 Value Catalog::value_of(const Kind& kind) const {

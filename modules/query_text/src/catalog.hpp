@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "subject.hpp"
@@ -15,7 +16,16 @@ namespace varve::detail::query_text {
 
 // Something that can be used as a component or a relation.
 struct Kind {
-    enum class Role : std::uint8_t { ordinary, child_of, is_a, prefab, disabled, bookkeeping };
+    enum class Role : std::uint8_t {
+        ordinary,
+        child_of,
+        is_a,
+        prefab,
+        disabled,
+        slot_of, // From a prefab's part to the prefab: `HasSlot` backwards.
+        slot,    // That part as a relation, from each instance to its own copy.
+        bookkeeping,
+    };
 
     std::string name;
     Role role = Role::ordinary;
@@ -25,6 +35,10 @@ struct Kind {
     bool is_shared = false;
     const void* resource = nullptr;
     mutable std::optional<Entity> entity{}; // Once `Catalog::value_of` has looked for it.
+
+    [[nodiscard]] bool is_about_slots() const noexcept {
+        return role == Role::slot_of || role == Role::slot;
+    }
 };
 
 // What a name or a variable stands for. One that has an entity is known by that alone.
@@ -38,6 +52,15 @@ struct Value {
         return entity == other.entity && (entity || kind == other.kind);
     }
 };
+
+// Entities that are linked tend to have nearby slots, and so get nearby buckets.
+struct HashSlot {
+    std::size_t operator()(Entity entity) const noexcept { return entity.index(); }
+};
+
+template <class T>
+using EntityMap = std::unordered_map<Entity, T, HashSlot>;
+using EntitySet = std::unordered_set<Entity, HashSlot>;
 
 struct HashValue {
     std::size_t operator()(const Value& value) const noexcept {
@@ -61,6 +84,9 @@ public:
     // Null for an entity that nothing has as a component or a relation.
     const Kind* kind_of(Value value);
 
+    // The value as a relation, if it is a slot of a prefab. Otherwise null.
+    const Kind* as_slot(Value value);
+
     Value value_of(const Kind& kind) const;
 
     // Whether the value's entity has a tag such as "flecs.core.Transitive".
@@ -76,6 +102,7 @@ public:
     [[nodiscard]] const Kind& is_a() const noexcept { return kinds_[1]; }
     [[nodiscard]] const Kind& prefab() const noexcept { return kinds_[2]; }
     [[nodiscard]] const Kind& disabled() const noexcept { return kinds_[3]; }
+    [[nodiscard]] const Kind& slot_of() const noexcept { return kinds_[4]; }
 
     const Subject& subject;
 

@@ -55,7 +55,7 @@ private:
     const Kind& relation_;
     const LinkReader& links_;
     Budget& budget_;
-    std::unordered_map<Entity, std::size_t> depths_;
+    EntityMap<std::size_t> depths_;
     std::vector<std::pair<Entity, bool>> stack_;
 };
 
@@ -113,7 +113,7 @@ void Climber::close(std::size_t from, Entity found) noexcept {
 
 // `clear` would take time for every bucket that the map has ever had.
 void Climber::forget() noexcept {
-    std::unordered_map<Entity, Mark>().swap(marks_);
+    EntityMap<Mark>().swap(marks_);
 }
 
 void sort_by_depth(std::vector<Value>& values, const Kind& relation, bool descending,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 #include <vector>
 
 #include "links.hpp"
@@ -15,7 +14,8 @@ class Climber {
 public:
     using Test = std::function<bool(Entity)>;
 
-    // `start` itself comes first. Null if there is none. The test must stay the same until `forget`.
+    // `start` itself comes first. Null if there is none. The test must stay the same until
+    // `forget`.
     Entity find(Entity start, const Kind& relation, const Test& test, const LinkReader& links,
                 Budget& budget);
 
@@ -35,7 +35,7 @@ private:
 
     void close(std::size_t from, Entity found) noexcept;
 
-    std::unordered_map<Entity, Mark> marks_;
+    EntityMap<Mark> marks_;
     // Those whose answer is not known yet. Each leads to an entity on `path_`.
     std::vector<Mark*> open_;
     std::vector<Frame> path_;

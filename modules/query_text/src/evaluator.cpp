@@ -112,7 +112,7 @@ bool Evaluator::proceed(Rest rest) {
     if (step.clause->term != no_index) {
         found_[step.clause->term].atom = nullptr;
     }
-    if (is_skipped(*step.clause)) {
+    if (step.cascade == nullptr && is_skipped(*step.clause)) {
         return proceed(rest.next());
     }
     return step.action == Step::Action::test ? test(rest) : try_sources(rest);
@@ -250,9 +250,8 @@ bool Evaluator::try_alternatives(Rest rest) {
 bool Evaluator::is_satisfied(const Atom& atom) {
     probe_.clear();
     collect(atom, probe_);
-    return std::ranges::any_of(probe_, [&](const Match& match) {
-        return static_cast<bool>(Binding(*this, atom, match));
-    });
+    return std::ranges::any_of(
+        probe_, [&](const Match& match) { return static_cast<bool>(Binding(*this, atom, match)); });
 }
 
 void Evaluator::collect(const Atom& atom, std::vector<Match>& matches) {
@@ -303,11 +302,16 @@ void Evaluator::collect_anywhere(const Atom& atom, const Pattern& pattern,
 Want Evaluator::want(const Operand& operand) {
     switch (operand.form) {
     case Operand::Form::absent:
-    case Operand::Form::any: return {Want::Form::any};
-    case Operand::Form::all: return {Want::Form::each};
-    case Operand::Form::nobody: return {Want::Form::nobody};
-    case Operand::Form::fixed: return {Want::Form::one, operand.value};
-    case Operand::Form::variable: break;
+    case Operand::Form::any:
+        return {Want::Form::any};
+    case Operand::Form::all:
+        return {Want::Form::each};
+    case Operand::Form::nobody:
+        return {Want::Form::nobody};
+    case Operand::Form::fixed:
+        return {Want::Form::one, operand.value};
+    case Operand::Form::variable:
+        break;
     }
     const Value value = values_[operand.variable];
     if (operand.lookup.empty()) {

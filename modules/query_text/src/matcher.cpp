@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <unordered_set>
 
 namespace varve::detail::query_text {
 namespace {
@@ -28,7 +27,8 @@ void Matcher::collect(const Atom& atom, const Pattern& pattern, Value source,
         return;
     }
     for (std::size_t index = 0; index < atom.branches.size(); ++index) {
-        const Search search{atom, atom.branches[index], pattern, memo_for(atom, index, pattern), out};
+        const Search search{atom, atom.branches[index], pattern, memo_for(atom, index, pattern),
+                            out};
         if (!(atom.self && find_inherited(search, source)) && atom.up != nullptr) {
             find_above(search, source.entity);
         }
@@ -203,7 +203,7 @@ void Matcher::find_any_pairs(const Search& search, Value holder) {
     if (search.pattern.first.form != Want::Form::any) {
         return;
     }
-    std::unordered_set<Entity> targets;
+    EntitySet targets;
     std::size_t kept = before;
     for (std::size_t index = before; index < out.size(); ++index) {
         if (targets.insert(out[index].target).second) {
@@ -218,7 +218,8 @@ bool Matcher::is_its_own_target(const Search& search, const Kind& relation, Enti
         return links_.is_implied(relation, source, entity);
     };
     return search.branch.is_reflexive && entity &&
-           (!search.atom.reflects_targets_only || !links_.each_source(relation, entity, is_implied));
+           (!search.atom.reflects_targets_only ||
+            !links_.each_source(relation, entity, is_implied));
 }
 
 void Matcher::find_pairs(const Search& search, const Kind& relation, Value holder) {
@@ -276,7 +277,7 @@ void Matcher::find_chains(const Search& search, const Kind& relation, Value hold
         return;
     }
     // Breadth first, with the matches as the queue.
-    std::unordered_set<Entity> seen;
+    EntitySet seen;
     if (is_its_own_target(search, relation, source)) {
         seen.insert(source);
     }

@@ -263,6 +263,12 @@ private:
                 atom.branches.push_back({kind, inherits(*kind)});
             }
         };
+        if (const Kind* const slot =
+                atom.test == Atom::Test::pair ? catalog_.as_slot(first) : nullptr) {
+            atom.first.value.kind = slot;
+            add_branch(slot);
+            return;
+        }
         add_branch(first.kind);
         if (first.entity && catalog_.is_a().id && !condition.first.self &&
             atom.test != Atom::Test::member) {
@@ -323,13 +329,19 @@ private:
 
     Operand operand_for(const Word& word) {
         switch (word.form) {
-        case Word::Form::absent: return {Operand::Form::variable, {}, "this"};
-        case Word::Form::variable: return {Operand::Form::variable, {}, word.text, word.lookup};
-        case Word::Form::all: return {Operand::Form::all};
-        case Word::Form::any: return {Operand::Form::any};
-        case Word::Form::nobody: return {Operand::Form::nobody};
+        case Word::Form::absent:
+            return {Operand::Form::variable, {}, "this"};
+        case Word::Form::variable:
+            return {Operand::Form::variable, {}, word.text, word.lookup};
+        case Word::Form::all:
+            return {Operand::Form::all};
+        case Word::Form::any:
+            return {Operand::Form::any};
+        case Word::Form::nobody:
+            return {Operand::Form::nobody};
         case Word::Form::name:
-        case Word::Form::string: break;
+        case Word::Form::string:
+            break;
         }
         const Value value = catalog_.find(word.text);
         if (!value && word.form == Word::Form::name && unknown_ == Unknown::is_an_error) {

@@ -22,10 +22,9 @@ bool Sources::each(const Atom& atom, const Pattern& pattern, const Visit& visit)
         return each_of_scan({}, visit);
     }
     const Branch& lead = atom.branches.front();
-    const bool is_one_list =
-        atom.branches.size() == 1 && !atom.climbs() && kind != nullptr &&
-        (atom.test != Atom::Test::pair ||
-         (pattern.second.form == Want::Form::one && !lead.is_reflexive));
+    const bool is_one_list = atom.branches.size() == 1 && !atom.climbs() && kind != nullptr &&
+                             (atom.test != Atom::Test::pair ||
+                              (pattern.second.form == Want::Form::one && !lead.is_reflexive));
     std::unordered_set<Value, HashValue> seen;
     const Visit once = [&](Value value) { return !seen.insert(value).second || visit(value); };
     for (const Branch& branch : atom.branches) {
@@ -166,8 +165,8 @@ bool Sources::each_related(const Branch& branch, const Kind& relation, const Wan
         return true;
     }
     // The pairs come by source.
-    const bool has_both_ends =
-        branch.is_reflexive || subject_.relations.options(relation.id).symmetric;
+    const bool has_both_ends = branch.is_reflexive || relation.role == Kind::Role::slot_of ||
+                               subject_.relations.options(relation.id).symmetric;
     std::vector<Entity> ends;
     budget_.spend(subject_.size() / 16);
     subject_.relations.each(relation.id, [&](Entity source, Entity other, const void* /*value*/) {
@@ -190,7 +189,7 @@ bool Sources::each_related(const Branch& branch, const Kind& relation, const Wan
 // Breadth first. A top is visited only if it lies below one.
 bool Sources::each_below(std::vector<Entity> tops, std::span<const Kind* const> relations,
                          const Visit& visit) {
-    std::unordered_set<Entity> seen;
+    EntitySet seen;
     const auto reach = [&](Entity source) {
         budget_.spend();
         if (!seen.insert(source).second) {

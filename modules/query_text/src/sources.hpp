@@ -25,7 +25,7 @@ public:
     bool each(const Atom& atom, const Pattern& pattern, const Visit& visit);
 
 private:
-    using MemberIndex = std::unordered_map<Entity, std::vector<Value>>;
+    using MemberIndex = EntityMap<std::vector<Value>>;
 
     [[nodiscard]] static bool needs_all(const Atom& atom, const Pattern& pattern,
                                         const Kind* kind) noexcept;

@@ -42,7 +42,8 @@ public:
     }
 
     [[nodiscard]] bool owns_enabled(Entity entity, ComponentId id) const {
-        return owns(entity, id) && ask([&](const auto& state) { return state.enabled(entity, id); });
+        return owns(entity, id) &&
+               ask([&](const auto& state) { return state.enabled(entity, id); });
     }
 
     [[nodiscard]] const void* try_get(Entity entity, ComponentId id) const {

@@ -91,7 +91,8 @@ Result<DynamicQuery> TextQuery::to_dynamic(World& world) const {
     try {
         const Subject subject(world);
         query_text::Catalog catalog(subject);
-        query_text::Program program = resolve(*compiled_, catalog, query_text::Unknown::is_an_error);
+        query_text::Program program =
+            resolve(*compiled_, catalog, query_text::Unknown::is_an_error);
         bind_variables(program, *compiled_, {});
         return to_dynamic_query(program, catalog, world);
     } catch (const query_text::Problem& problem) {

@@ -11,7 +11,7 @@ const Kind* engine_kind(const Atom& atom, const Catalog& catalog) {
         return nullptr;
     }
     const Kind* const kind = atom.branches.front().kind;
-    if (kind == nullptr || !kind->id || kind->role == Kind::Role::is_a ||
+    if (kind == nullptr || !kind->id || kind->role == Kind::Role::is_a || kind->is_about_slots() ||
         (atom.test != Atom::Test::component && atom.test != Atom::Test::pair)) {
         return nullptr;
     }

@@ -154,9 +154,8 @@ private:
             }
             // That is also where prefabs and disabled entities are left out of `$this`.
             const bool assigns =
-                atom.test == Atom::Test::equals &&
-                (atom.second.form == Operand::Form::fixed ||
-                 atom.second.form == Operand::Form::variable);
+                atom.test == Atom::Test::equals && (atom.second.form == Operand::Form::fixed ||
+                                                    atom.second.form == Operand::Form::variable);
             if (atom.source.is_settable() &&
                 (!can_set || (atom.source.variable == this_variable && !assigns))) {
                 if (!is_noop(clause)) {
@@ -189,8 +188,9 @@ private:
                 branch.is_transitive = branch.is_reflexive = false;
             }
         }
-        const bool is_target_open = atom.second.form == Operand::Form::all ||
-                                    (atom.second.is_settable() && !known.seen[atom.second.variable]);
+        const bool is_target_open =
+            atom.second.form == Operand::Form::all ||
+            (atom.second.is_settable() && !known.seen[atom.second.variable]);
         const bool is_open = was_source_open || atom.source.form == Operand::Form::all;
         atom.names_first_link = is_open && !is_target_open;
         atom.reflects_targets_only = is_open && is_target_open;
@@ -234,8 +234,8 @@ private:
         } else if (is_chain || climbs) {
             clause.needs |= earlier & ~source;
         }
-        clause.once = clause.once || (is_chain && (fresh & ~source).none() &&
-                                      !(was_source_open && has_wildcard));
+        clause.once = clause.once ||
+                      (is_chain && (fresh & ~source).none() && !(was_source_open && has_wildcard));
         if (clause.op == Operator::exclude) {
             clause.uses = earlier;
             return;

@@ -37,9 +37,9 @@ struct QueryDiagnostic {
 struct TextQueryOptions {
     std::string_view name = "query"; ///< What messages call the text.
     std::size_t max_bytes = 65536;
-    std::size_t max_terms = 128;    ///< At most 1,024.
-    std::size_t max_variables = 64; ///< At most 256, with `$this`.
-    std::size_t max_nesting = 8;    ///< Of `{ }`. At most 64.
+    std::size_t max_terms = 128;           ///< At most 1,024.
+    std::size_t max_variables = 64;        ///< At most 256, with `$this`.
+    std::size_t max_nesting = 8;           ///< Of `{ }`. At most 64.
     QueryDiagnostic* diagnostic = nullptr; ///< Filled in if compiling fails.
 };
 
