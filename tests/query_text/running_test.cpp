@@ -46,6 +46,16 @@ TEST(TextQuery, RunsOnASnapshotWhileTheWorldChanges) {
     EXPECT_EQ(rows, "ada/city ada/inn ada/land");
 }
 
+TEST(TextQuery, RunsInASystemThatReadsTheWorld) {
+    World world = town();
+    const TextQuery query = TextQuery::compile(world, "Spot, Weather, (Fears, $x)").value();
+    std::vector<std::string> rows;
+    Schedule schedule(world);
+    schedule.add("look", [&](const World& seen) { rows = rows_in_order(seen, query); });
+    schedule.tick(1);
+    EXPECT_THAT(rows, ElementsAre("ada/dog"));
+}
+
 TEST(TextQuery, StopsWhenTheCallbackSaysSo) {
     World world = town();
     for (const char* text : {"Spot", "(Likes, *)", "Folk, Wet($x)"}) {

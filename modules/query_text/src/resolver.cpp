@@ -272,10 +272,7 @@ private:
         add_branch(first.kind);
         if (first.entity && catalog_.is_a().id && !condition.first.self &&
             atom.test != Atom::Test::member) {
-            for (const Entity derived :
-                 subject_.relations.reachable_sources(first.entity, catalog_.is_a().id)) {
-                add_branch(catalog_.kind_of(Value{derived}));
-            }
+            std::ranges::for_each(derived_from(first.entity), add_branch);
         }
         if (atom.test != Atom::Test::pair || condition.second.self ||
             atom.second.form == Operand::Form::any || atom.source.form == Operand::Form::any) {
@@ -290,6 +287,20 @@ private:
                                    (kind.id && subject_.relations.options(kind.id).transitive) ||
                                    catalog_.has_trait(relation, "flecs.core.Transitive");
         }
+    }
+
+    // It is kept, since a prefab may have millions of instances to look through.
+    const std::vector<const Kind*>& derived_from(Entity base) {
+        const auto [at, is_new] = derived_.try_emplace(base);
+        if (is_new) {
+            for (const Entity heir :
+                 subject_.relations.reachable_sources(base, catalog_.is_a().id)) {
+                if (const Kind* const kind = catalog_.kind_of(Value{heir})) {
+                    at->second.push_back(kind);
+                }
+            }
+        }
+        return at->second;
     }
 
     bool inherits(const Kind& kind) const {
@@ -355,6 +366,7 @@ private:
     const Subject& subject_;
     Unknown unknown_;
     Program program_;
+    EntityMap<std::vector<const Kind*>> derived_;
     std::size_t listed_ = 0;
 };
 
