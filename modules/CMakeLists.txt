@@ -32,8 +32,13 @@ if(VARVE_HAS_EXCEPTIONS)
         SOURCE_DIR query_text/src
         INCLUDE_DIR query_text/include
         LINK varve::reflect)
+    varve_add_library(script
+        SOURCE_DIR script/src
+        INCLUDE_DIR script/include
+        LINK varve::reflect)
     add_subdirectory(io)
     add_subdirectory(c_api)
 else()
-    message(STATUS "Varve: skipping varve::query_text, varve::io and varve::c_api (they need exceptions)")
+    message(STATUS "Varve: skipping varve::query_text, varve::script, varve::io and "
+        "varve::c_api (they need exceptions)")
 endif()
