@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -13,14 +12,29 @@
 
 namespace varve {
 
-/// Gets a run of entities, and returns whether to go on.
-using ScanCallback = std::function<bool(std::span<const Entity>)>;
+namespace detail {
 
-/// Visits the entities that match, as an uncached query does. False if the callback stopped it.
+struct ScanCallback {
+    void* closure = nullptr;
+    bool (*call)(void* closure, std::span<const Entity> run) = nullptr;
+};
+
+bool scan_runs(const World& world, std::span<const Term> terms, ScanCallback callback);
+bool scan_runs(const Snapshot& snapshot, std::span<const Term> terms, ScanCallback callback);
+
+} // namespace detail
+
+/// Calls `callback(std::span<const Entity>)` for each run of entities that match in a `World` or a
+/// `Snapshot`, for as long as it returns true. False if it stopped the scan.
 ///
 /// Throws for a term that writes, tracks changes or has a target.
-bool scan(const World& world, std::span<const Term> terms, const ScanCallback& callback);
-bool scan(const Snapshot& snapshot, std::span<const Term> terms, const ScanCallback& callback);
+template <class State, class F>
+bool scan(const State& state, std::span<const Term> terms, F callback) {
+    const auto call = [](void* closure, std::span<const Entity> run) -> bool {
+        return (*static_cast<F*>(closure))(run);
+    };
+    return detail::scan_runs(state, terms, {&callback, call});
+}
 
 /// How many entities `scan` would visit.
 [[nodiscard]] std::size_t count_matches(const World& world, std::span<const Term> terms);

@@ -36,9 +36,10 @@ std::vector<detail::TermSpec> specs_to_scan(const World& world, std::span<const 
     return specs;
 }
 
-bool pass_on(const detail::Runs& runs, const ScanCallback& callback) {
+bool pass_on(const detail::Runs& runs, detail::ScanCallback callback) {
     for (std::size_t run = 0; run < runs.size; ++run) {
-        if (!callback({runs.entities[run], runs.single_rows ? 1 : runs.counts[run]})) {
+        if (!callback.call(callback.closure,
+                           {runs.entities[run], runs.single_rows ? 1 : runs.counts[run]})) {
             return false;
         }
     }
@@ -52,7 +53,7 @@ bool is_programs_own(ValueType type) {
 
 } // namespace
 
-bool scan(const World& world, std::span<const Term> terms, const ScanCallback& callback) {
+bool detail::scan_runs(const World& world, std::span<const Term> terms, ScanCallback callback) {
     const std::vector<detail::TermSpec> specs = specs_to_scan(world, terms);
     detail::Runs& runs = detail::open_uncached(detail::WorldAccess::state(world), specs);
     for (detail::Walk walk(runs); walk.next();) {
@@ -63,10 +64,11 @@ bool scan(const World& world, std::span<const Term> terms, const ScanCallback& c
     return true;
 }
 
-bool scan(const Snapshot& snapshot, std::span<const Term> terms, const ScanCallback& callback) {
+bool detail::scan_runs(const Snapshot& snapshot, std::span<const Term> terms,
+                       ScanCallback callback) {
     check_scan(terms);
     struct Visitor {
-        const ScanCallback& callback;
+        ScanCallback callback;
         bool stopped = false;
     } visitor{callback};
     const auto visit = [](void* closure, const detail::Runs& runs) {

@@ -75,6 +75,8 @@ TEST(Language, JoinsOnVariables) {
         {"(Likes, $x), (Fears, $x)", "ada/dog"},
         {"Likes($a, $b), Likes($b, $a), $a != $b", "-/ada/bo -/bo/ada"},
         {"Likes($this, $this)", "dog"},
+        {"!Likes(ada, $this), Folk", "Zoë ada"},
+        {"$x == *, Folk, !(Fears, $x), (Likes, $x)", "bo/ada"},
         {"(Likes, $_x), Wet($_x)", "ada ada dog"},
         {"Folk, ?(Fears, $x), Folk($x)", "bo/-"},
         {"Folk, ?(Owes, $x), Likes($x, $y)", "Zoë/-/- ada/-/- bo/ada/bo bo/ada/dog"},

@@ -81,6 +81,7 @@ std::vector<Piece> random_pieces(Rng& rng, unsigned known, int depth) {
         } else if (choice >= 5) {
             piece.form = Piece::Form::pair;
             piece.id = relation_names[rng() % 4];
+            piece.op = piece.op == '!' && piece.target == 0 && !is_known(0) ? ' ' : piece.op;
             known |= piece.op != '!' ? 1U << piece.target : 0;
         }
         known |= 1U << piece.source;

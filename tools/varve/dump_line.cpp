@@ -151,7 +151,8 @@ void DumpLine::add_pair(std::string_view relation, Entity target) {
 }
 
 std::string DumpLine::take(std::string_view path) {
-    if (std::exchange(is_definition_, false) && tags_.empty() && pairs_.empty() && values_.empty()) {
+    if (std::exchange(is_definition_, false) && tags_.empty() && pairs_.empty() &&
+        values_.empty()) {
         is_prefab_ = false;
         return {};
     }

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include <varve/script.hpp>
 #include <string_view>
+#include <varve/script.hpp>
 
 #include "progress.hpp"
 
@@ -15,7 +15,8 @@ void run_script(World& world, const std::filesystem::path& file, const InputOpti
     ScriptLimits limits;
     limits.memory = options.max_bytes;
     const Result<Script> script = Script::read(file, limits);
-    const Result<void> done = script ? ScriptRunner(world, {limits}).run(script.value()) : script.error();
+    const Result<void> done =
+        script ? ScriptRunner(world, {limits}).run(script.value()) : script.error();
     if (!done) {
         std::string message = done.error().message;
         constexpr std::string_view setting = "ScriptLimits::memory";

@@ -210,10 +210,6 @@ bool Evaluator::test(Rest rest) {
     if (clause.op == Operator::exclude) {
         return is_satisfied(clause.atoms.front()) || proceed(rest.next());
     }
-    // `$x == *` is about no source, and holds while the variable is not set too.
-    if (clause.uses.none() && clause.atoms.front().test == Atom::Test::equals) {
-        return proceed(rest.next());
-    }
     return try_alternatives(rest);
 }
 

@@ -41,7 +41,7 @@ private:
         for (const TermSyntax& inner : term.scope) {
             add(inner, no_index, clause.scope);
         }
-        if (term.scope.empty() && clause.atoms.front().source.form == Operand::Form::nobody) {
+        if (term.scope.empty() && says_nothing(clause)) {
             return;
         }
         if (is_root_test(clause)) {
@@ -51,6 +51,15 @@ private:
         if (!clause.atoms.empty() || !clause.scope.empty()) {
             clauses.push_back(std::move(clause));
         }
+    }
+
+    // `T()` and `$x == *` always hold, and set no variable.
+    static bool says_nothing(const Clause& clause) noexcept {
+        const Atom& atom = clause.atoms.front();
+        return atom.source.form == Operand::Form::nobody ||
+               (clause.op == Operator::require && clause.atoms.size() == 1 &&
+                atom.test == Atom::Test::equals &&
+                (atom.second.form == Operand::Form::all || atom.second.form == Operand::Form::any));
     }
 
     // `!(ChildOf, _)` is another way to write `(ChildOf, #0)`.

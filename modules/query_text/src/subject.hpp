@@ -88,7 +88,8 @@ public:
         return ask([](const auto& state) { return resources_of(state); });
     }
 
-    bool scan(std::span<const Term> terms, const ScanCallback& callback) const {
+    template <class F>
+    bool scan(std::span<const Term> terms, const F& callback) const {
         return ask([&](const auto& state) { return varve::scan(state, terms, callback); });
     }
 

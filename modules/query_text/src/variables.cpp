@@ -148,7 +148,9 @@ private:
         const bool is_open = can_set && !known.seen[lead.variable];
         for (const Atom& atom : clause.atoms) {
             for (const Operand* operand : {&atom.source, &atom.first, &atom.second}) {
-                if (!operand->lookup.empty()) {
+                // A negated term cannot set `$this`, and cannot have one of its own.
+                if (!operand->lookup.empty() ||
+                    (clause.op == Operator::exclude && operand->variable == this_variable)) {
                     enumerate(operand->variable, known, bound);
                 }
             }
@@ -158,20 +160,10 @@ private:
                                                     atom.second.form == Operand::Form::variable);
             if (atom.source.is_settable() &&
                 (!can_set || (atom.source.variable == this_variable && !assigns))) {
-                if (!is_noop(clause)) {
-                    enumerate(atom.source.variable, known, bound);
-                }
+                enumerate(atom.source.variable, known, bound);
             }
         }
         return is_open;
-    }
-
-    // `$x == *` says nothing.
-    static bool is_noop(const Clause& clause) noexcept {
-        const Atom& atom = clause.atoms.front();
-        return clause.op == Operator::require && clause.atoms.size() == 1 &&
-               atom.test == Atom::Test::equals &&
-               (atom.second.form == Operand::Form::all || atom.second.form == Operand::Form::any);
     }
 
     static void fix_meaning(const Clause& clause, Atom& atom, const Known& known,
@@ -197,10 +189,6 @@ private:
     }
 
     static void order(Clause& clause, Known& known, bool was_source_open) {
-        if (is_noop(clause)) {
-            clause.source = no_index;
-            return;
-        }
         Variables in_all = ~Variables();
         bool climbs = false;
         bool has_wildcard = false;
