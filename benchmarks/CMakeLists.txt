@@ -89,9 +89,14 @@ if(TARGET varve::io)
     add_dependencies(varve_drivers varve_bench_varve_io)
 endif()
 
+if(TARGET varve::query_text)
+    add_driver(varve_query_text O2 varve::query_text)
+    add_dependencies(varve_drivers varve_bench_varve_query_text-O2)
+endif()
+
 if(TARGET varve::script)
-    add_driver(varve_script native varve::script)
-    add_dependencies(varve_drivers varve_bench_varve_script)
+    add_driver(varve_script O2 varve::script)
+    add_dependencies(varve_drivers varve_bench_varve_script-O2)
 endif()
 
 add_driver(arrays native)

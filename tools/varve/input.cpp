@@ -7,6 +7,7 @@
 #include <varve/script.hpp>
 
 #include "progress.hpp"
+#include "subcommands.hpp"
 
 namespace varve::command {
 namespace {
@@ -23,7 +24,7 @@ void run_script(World& world, const std::filesystem::path& file, const InputOpti
         if (const std::size_t at = message.find(setting); at != std::string::npos) {
             message.replace(at, setting.size(), "--max-bytes");
         }
-        throw Error(done.error().code, message);
+        throw TextError(message);
     }
 }
 

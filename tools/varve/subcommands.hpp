@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <varve/io.hpp>
+#include <varve/query_text.hpp>
 
 #include "input.hpp"
 
@@ -15,12 +16,25 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// A fault in a text, whose message has several lines.
+struct TextError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 void run_info(const std::filesystem::path& file, const InputOptions& options);
 void run_dump(const std::filesystem::path& file, const InputOptions& options);
 void run_check(const std::filesystem::path& file, const InputOptions& options);
 
 void run_convert(const std::filesystem::path& from, const std::filesystem::path& to,
                  Compression compression, const InputOptions& options);
+
+struct QueryOutput {
+    bool json = false;
+    std::uint64_t max_steps = QueryRunOptions{}.max_steps;
+};
+
+void run_query(const std::filesystem::path& file, const std::string& text,
+               const QueryOutput& output, const InputOptions& options);
 
 /// True if the two are equal.
 bool run_diff(const std::filesystem::path& before, const std::filesystem::path& after,

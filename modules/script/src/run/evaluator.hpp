@@ -50,7 +50,7 @@ private:
     };
 
     // statements.cpp
-    void run_block(const Block& block, const Context& context);
+    void run_block(const Block& block, Context context);
     void run_statement(const Stmt& statement);
     void run_variable(const Stmt& statement);
     void run_loop(const Stmt& statement);

@@ -45,10 +45,13 @@ struct Given {
 
 // Where the statements that are running stand. It is restored at the end of a scope.
 struct Context {
+    // As wide as the other members, so that a context is copied as whole words.
+    enum class Holder : std::uint32_t { entity, singleton }; // NOLINT(performance-enum-size)
+
     NodeId parent = root;
     NodeId subject = none;      // The entity that gets components.
     NodeId default_type = none; // For `name = values`, and the kind of entities without one.
-    bool is_singleton = false;
+    Holder holder = Holder::entity;
 };
 
 struct Frame {

@@ -154,7 +154,7 @@ void Evaluator::run_give(const Stmt& statement) {
     }
     const Key key = resolve(statement.id);
     const NodeId node =
-        frame_->context.is_singleton ? resolve(*statement.id.first) : frame_->context.subject;
+        frame_->context.holder == Context::Holder::singleton ? resolve(*statement.id.first) : frame_->context.subject;
     if (node == none) {
         fail("there is no entity here to give this to. To make one, write 'name {}'.");
     }

@@ -51,9 +51,10 @@ void Evaluator::evaluate(const Program& expression, Value& result) {
     write(code, result.reset(*code.type));
 }
 
-void Evaluator::run_block(const Block& block, const Context& context) {
+void Evaluator::run_block(const Block& block, Context context) {
     Frame& frame = *frame_;
-    const Context outer = std::exchange(frame.context, context);
+    const Context outer = frame.context;
+    frame.context = context;
     const std::size_t usings = frame.usings.size();
     const std::uint64_t usings_version = frame.usings_version;
     const Place outer_place = place;
@@ -76,7 +77,7 @@ void Evaluator::run_statement(const Stmt& statement) {
         run_entity(statement);
         return;
     case Stmt::Kind::singleton:
-        return run_block(statement.body, {.parent = frame_->context.parent, .is_singleton = true});
+        return run_block(statement.body, {.parent = frame_->context.parent, .holder = Context::Holder::singleton});
     case Stmt::Kind::give:
     case Stmt::Kind::auto_override:
         return run_give(statement);

@@ -52,7 +52,7 @@ public:
     [[nodiscard]] std::string_view text() const noexcept { return text_; }
 
     [[nodiscard]] Place place(std::size_t offset) const noexcept {
-        return {source_, static_cast<std::uint32_t>(offset)};
+        return {source_, offset};
     }
 
     // Each gives `offset` if none starts there.

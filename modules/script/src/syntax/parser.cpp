@@ -27,7 +27,7 @@ Result<std::shared_ptr<const Program>> parse(Source source, std::string_view byt
     const auto program = std::make_shared<Program>();
     program->source = std::move(source);
     try {
-        // Offsets have 32 bits, and UTF-16 grows by half at most.
+        // Expressions and names are counted in 32 bits.
         const std::size_t most =
             std::min<std::size_t>(limits.file_size, std::numeric_limits<std::int32_t>::max());
         if (bytes.size() > most) {

@@ -199,7 +199,7 @@ void decode(Source& source, std::string_view bytes) {
     }
     if (const std::size_t good = std::min(valid_utf8(text), text.find('\0')); good < text.size()) {
         text.resize(good);
-        fail({&source, static_cast<std::uint32_t>(good)},
+        fail({&source, good},
              "the text is neither UTF-8 nor UTF-16 from here on. Save the file as UTF-8.");
     }
 }

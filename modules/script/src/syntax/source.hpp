@@ -23,7 +23,7 @@ struct Source {
 
 struct Place {
     const Source* source = nullptr;
-    std::uint32_t offset = 0;
+    std::size_t offset = 0;
 };
 
 // Ends a parse or a run. One without a place gets that of the statement that was running.
