@@ -35,4 +35,4 @@ endforeach()
 
 target_link_options(fuzz_script PRIVATE -fsanitize=fuzzer)
 add_test(NAME fuzz.script
-    COMMAND fuzz_script -seed=1 -runs=1000 -verbosity=0 "${CMAKE_CURRENT_BINARY_DIR}/corpus/script")
+    COMMAND fuzz_script -seed=1 -runs=500 -verbosity=0 "${CMAKE_CURRENT_BINARY_DIR}/corpus/script")

@@ -51,6 +51,8 @@ const Code& Checker::infer(const Expr& expr, const Shape* hint) {
         return number({expr.bits}, scalar(TypeKind::boolean), expr);
     case Expr::Kind::character:
         return number({expr.bits}, scalar(TypeKind::character), expr);
+    case Expr::Kind::null_entity:
+        return number({}, scalar(TypeKind::entity), expr);
     case Expr::Kind::string:
     case Expr::Kind::interpolation:
     case Expr::Kind::formatted:

@@ -114,6 +114,9 @@ const Expr* Parser::read_primary() {
         literal.bits = take().text == "true" ? 1 : 0;
         return &literal;
     }
+    if (token_.is("#0")) {
+        return &new_expression(Expr::Kind::null_entity, take().place);
+    }
     if (token_.is_word("match")) {
         return read_match();
     }

@@ -119,7 +119,7 @@ std::size_t Lexer::end_of_quotes(std::size_t offset) const {
 
 std::size_t Lexer::end_of_symbol(std::size_t offset) const {
     for (const std::string_view pair :
-         {"..", "->", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+=", "*="}) {
+         {"..", "->", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+=", "*=", "#0"}) {
         if (text_.substr(offset).starts_with(pair)) {
             return offset + 2;
         }

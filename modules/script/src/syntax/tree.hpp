@@ -96,6 +96,7 @@ struct Expr {
         real,
         boolean,
         character,
+        null_entity,
         string,        // `text`
         interpolation, // `parts`, joined.
         formatted,     // `parts[0]` in `format`.
