@@ -153,8 +153,9 @@ void Evaluator::run_give(const Stmt& statement) {
         return;
     }
     const Key key = resolve(statement.id);
-    const NodeId node =
-        frame_->context.holder == Context::Holder::singleton ? resolve(*statement.id.first) : frame_->context.subject;
+    const NodeId node = frame_->context.holder == Context::Holder::singleton
+                            ? resolve(*statement.id.first)
+                            : frame_->context.subject;
     if (node == none) {
         fail("there is no entity here to give this to. To make one, write 'name {}'.");
     }

@@ -77,7 +77,8 @@ void Evaluator::run_statement(const Stmt& statement) {
         run_entity(statement);
         return;
     case Stmt::Kind::singleton:
-        return run_block(statement.body, {.parent = frame_->context.parent, .holder = Context::Holder::singleton});
+        return run_block(statement.body,
+                         {.parent = frame_->context.parent, .holder = Context::Holder::singleton});
     case Stmt::Kind::give:
     case Stmt::Kind::auto_override:
         return run_give(statement);

@@ -51,9 +51,7 @@ public:
 
     [[nodiscard]] std::string_view text() const noexcept { return text_; }
 
-    [[nodiscard]] Place place(std::size_t offset) const noexcept {
-        return {source_, offset};
-    }
+    [[nodiscard]] Place place(std::size_t offset) const noexcept { return {source_, offset}; }
 
     // Each gives `offset` if none starts there.
     [[nodiscard]] std::size_t end_of_word(std::size_t offset) const noexcept;
