@@ -59,7 +59,7 @@ Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Co
     });
     std::optional<Commands> own;
     std::optional<Commit> commit;
-    const Result<void> drafted = attempt(evaluator.place, [&] {
+    Result<void> drafted = attempt(evaluator.place, [&] {
         const Raised running(is_running_);
         work(draft, evaluator);
         evaluator.refresh_instances();

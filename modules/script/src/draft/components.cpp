@@ -117,7 +117,7 @@ ComponentNumber Draft::component_of(ComponentId id) {
         }
     }
     std::string name(world.info(id).name);
-    if (const NodeId node = tree.find(name); node != none && by_name_.count(name) == 0) {
+    if (const NodeId node = tree.find(name); node != none && !by_name_.contains(name)) {
         if (const ComponentNumber number = component_of(node); by_id_.contains(id)) {
             return number;
         }

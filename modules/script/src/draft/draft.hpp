@@ -101,7 +101,7 @@ public:
 
     // Null if the node is no type, constant, function or template.
     const Definition* definition(NodeId node);
-    void define(NodeId node, std::shared_ptr<Definition> definition);
+    void define(NodeId node, std::shared_ptr<Definition> made);
 
     // Where the value of a pair goes. Its component is `none` if the pair has no value.
     Key value_key(ComponentNumber relation, NodeId target);

@@ -90,6 +90,7 @@ void Commit::flush_batch(Commands* commands) {
         return;
     }
     std::vector<ComponentColumn> columns;
+    columns.reserve(batch_.signature.size());
     for (const ComponentNumber number : batch_.signature) {
         columns.push_back(
             {draft_[number].id, batch_.columns[columns.size()].data(), batch_.nodes.size()});

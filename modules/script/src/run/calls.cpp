@@ -71,6 +71,7 @@ void Evaluator::call_script(const Code& code, void* to) {
 void Evaluator::call_host(const Code& code, void* to) {
     std::vector<Value> spares(code.parts.size());
     std::vector<ValueView> arguments;
+    arguments.reserve(code.parts.size());
     for (const Code* const part : code.parts) {
         arguments.emplace_back(part->type->type, view(*part, spares[arguments.size()]));
     }

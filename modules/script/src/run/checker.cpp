@@ -27,6 +27,7 @@ bool is_convertible(const Shape& from, const Shape& to) noexcept {
 
 void fail_no_member(Place place, const Shape& type, std::string_view name) {
     std::vector<std::string> names;
+    names.reserve(type.members.size());
     for (const Shape::Member& member : type.members) {
         names.emplace_back(member.name);
     }
@@ -104,7 +105,7 @@ const Code& Checker::convert(const Code& code, const Shape& type) {
         return spread(code, type);
     }
     if (code.type == &type) {
-        return code;
+        return code; // NOLINT(bugprone-return-const-ref-from-parameter): the binding owns all code.
     }
     if (type.is(TypeKind::optional)) {
         Code& list = make(Op::list, type, source);

@@ -10,6 +10,7 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     // A kind or a base is found before the entity exists, which may have the same name.
     const NodeId own_kind = statement.id.first != nullptr ? resolve(*statement.id.first) : none;
     std::vector<NodeId> bases;
+    bases.reserve(statement.bases.size());
     for (const Name* const base : statement.bases) {
         bases.push_back(resolve(*base));
     }

@@ -184,7 +184,8 @@ const Expr* Parser::read_format_number(std::size_t& offset) {
     if (const std::size_t digits = lexer_.end_of_digits(offset) - offset; digits != 0) {
         Expr& number = new_expression(Expr::Kind::integer, place);
         number.bits = ~std::uint32_t{0}; // It stays out of range if there are too many digits.
-        std::from_chars(rest.data(), rest.data() + digits, number.bits);
+        const std::string_view text = rest.substr(0, digits);
+        std::from_chars(text.data(), text.data() + text.size(), number.bits);
         offset += digits;
         return &number;
     }

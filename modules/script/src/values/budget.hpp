@@ -15,13 +15,15 @@ public:
     explicit Budget(const ScriptLimits& allowed) noexcept : limits(allowed) {}
 
     void step(std::uint64_t count = 1) {
-        if ((steps_ += count) > limits.steps) [[unlikely]] {
+        steps_ += count;
+        if (steps_ > limits.steps) [[unlikely]] {
             fail_limit({}, "the script takes too many steps", "steps", limits.steps);
         }
     }
 
     void charge(std::uint64_t bytes) {
-        if ((bytes_ += bytes) > limits.memory) [[unlikely]] {
+        bytes_ += bytes;
+        if (bytes_ > limits.memory) [[unlikely]] {
             fail_limit({}, "the script uses too many bytes", "memory", limits.memory);
         }
     }
