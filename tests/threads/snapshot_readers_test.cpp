@@ -3,7 +3,7 @@
 #include <string>
 #include <thread>
 
-#include <varve/history.hpp>
+#include <varve/state.hpp>
 
 #include "support/counting_resource.hpp"
 #include "support/fixtures.hpp"
@@ -36,7 +36,9 @@ TEST_P(Snapshots, CanBeReadAndDroppedOnOtherThreadsWhileTheWorldChanges) {
             int in_step = 0;
             held.each([&](const Position& position) { in_step += position.x == frame ? 1 : 0; });
             EXPECT_EQ(in_step, count);
-            EXPECT_NE(state_hash(held), 0U);
+            EXPECT_NE(state_hash(held, take_latest()), 0U);
+            const StateReader state(held);
+            EXPECT_EQ(state.entities(0, count - 1).back(), ids.back());
         }
     };
     const std::jthread readers[] = {std::jthread(read), std::jthread(read)};
