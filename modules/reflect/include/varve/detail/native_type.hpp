@@ -82,7 +82,8 @@ TypeRecipe recipe_for(TypeKind kind) {
             ::new (to) T(*static_cast<const T*>(from));
         };
         recipe.lifecycle.relocate = [](void* to, void* from, void*) {
-            ::new (to) T(std::move(*static_cast<T*>(from)));
+            using Old = std::conditional_t<std::is_move_constructible_v<T>, T&&, const T&>;
+            ::new (to) T(static_cast<Old>(*static_cast<T*>(from)));
             static_cast<T*>(from)->~T();
         };
         recipe.lifecycle.destroy = [](void* value, void*) { static_cast<T*>(value)->~T(); };
