@@ -274,11 +274,12 @@ private:
                 job.value = resources.make(type, {saved.value->block(0)});
             }
         }
+        std::ranges::sort(kept);
         for (std::size_t entry = 0; entry < tracker_.resources.size(); ++entry) {
             const Resources::Entry& live = resources.entries()[entry];
             const Component* const component = tracker_.component_of(live);
             if (live.value != nullptr && (component == nullptr || !component->transient) &&
-                std::ranges::find(kept, entry) == kept.end()) {
+                !std::ranges::binary_search(kept, entry)) {
                 resource_jobs_.push_back({entry, nullptr, nullptr});
             }
         }

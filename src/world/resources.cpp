@@ -90,6 +90,8 @@ void Resources::install(std::size_t index, void* value) noexcept {
     dispose(type, std::exchange(entry.value, value));
 }
 
+// A destructor may set resources. While none does, neighbours that were born in turn need no
+// search.
 void Resources::clear() noexcept {
     while (true) {
         const auto youngest = std::ranges::max_element(entries_, {}, [](const Entry& entry) {
@@ -98,7 +100,12 @@ void Resources::clear() noexcept {
         if (youngest == entries_.end() || youngest->value == nullptr) {
             return;
         }
-        dispose(*youngest->type, std::exchange(youngest->value, nullptr));
+        const std::size_t births = births_;
+        std::size_t birth = youngest->birth;
+        auto at = static_cast<std::size_t>(youngest - entries_.begin());
+        do {
+            dispose(*entries_[at].type, std::exchange(entries_[at].value, nullptr));
+        } while (births == births_ && at-- != 0 && entries_[at].birth == --birth);
     }
 }
 
