@@ -64,6 +64,12 @@ public:
         return std::move(diff_);
     }
 
+    void go_by_fields() {
+        for (Pair& pair : pairs_) {
+            pair.hasher = pair.hasher.by_fields();
+        }
+    }
+
     [[nodiscard]] std::vector<LinkDifference> compare_links() const {
         const LinkImage& before = images_[0]->links;
         const LinkImage& after = images_[1]->links;
@@ -304,8 +310,9 @@ std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& af
 
 std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after) {
     using detail::SnapshotAccess;
-    return detail::Differ(SnapshotAccess::image(before), SnapshotAccess::image(after))
-        .compare_links();
+    detail::Differ differ(SnapshotAccess::image(before), SnapshotAccess::image(after));
+    differ.go_by_fields();
+    return differ.compare_links();
 }
 
 std::string to_string(const Diff& diff) {

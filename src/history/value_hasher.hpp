@@ -29,6 +29,13 @@ class ValueHasher {
 public:
     ValueHasher(const TypeInfo& type, std::pmr::memory_resource* memory);
 
+    // If the type has fields, the result goes by those even where it has a hash function.
+    [[nodiscard]] ValueHasher by_fields() const {
+        ValueHasher copy = *this;
+        copy.own_hash_ = schema_ != nullptr ? nullptr : own_hash_;
+        return copy;
+    }
+
     [[nodiscard]] bool can_hash() const noexcept;
 
     // The sum for one block of `cells`, whose first row is `first_row` of their table. Throws if
@@ -44,16 +51,16 @@ public:
 private:
     // Whether a function hashes the values, in place of their bytes.
     [[nodiscard]] bool has_function() const noexcept {
-        return type_->lifecycle.hash != nullptr || (schema_ != nullptr && !schema_->is_packed());
+        return own_hash_ != nullptr || (schema_ != nullptr && !schema_->is_packed());
     }
 
     [[nodiscard]] std::uint64_t call_function(const void* value) const {
-        const Lifecycle& lifecycle = type_->lifecycle;
-        return lifecycle.hash != nullptr ? lifecycle.hash(value, lifecycle.context)
-                                         : schema_->hash(value);
+        return own_hash_ != nullptr ? own_hash_(value, type_->lifecycle.context)
+                                    : schema_->hash(value);
     }
 
     const TypeInfo* type_;
+    decltype(Lifecycle::hash) own_hash_ = type_->lifecycle.hash;
     const Schema* schema_;   // Null for a tag.
     Vector<std::byte> mask_; // Zero at the padding. Empty if there is none.
 };

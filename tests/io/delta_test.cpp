@@ -4,6 +4,17 @@
 namespace varve::test {
 namespace {
 
+struct Rope {
+    int length = 0;
+    int colour = 0;
+};
+
+[[maybe_unused]] std::uint64_t varve_hash(const Rope& rope) {
+    return static_cast<std::uint64_t>(rope.length);
+}
+
+VARVE_REFLECT(Rope, "io.Rope", length, colour);
+
 TEST(Deltas, LeadBetweenAnyTwoStates) {
     for (std::uint64_t seed = 0; seed != (only_a_sample() ? 3U : 30U); ++seed) {
         World sender = new_game();
@@ -105,6 +116,19 @@ TEST(Deltas, ReachAReceiverWithOtherFieldsIfHashesAreNotChecked) {
     EXPECT_EQ(receiver.size(), 0U);
     apply_delta(receiver, delta, {Verify::changes}).value();
     EXPECT_EQ(receiver.get<Fever>(entity).degrees, -40);
+}
+
+TEST(Deltas, CarryTheFieldsThatAHashLeavesOut) {
+    World sender;
+    const Entity post = sender.spawn(Rope{});
+    sender.relations().set(post, post, Rope{});
+    const Snapshot before = snapshot(sender);
+    sender.set(post, Rope{0, 1});
+    sender.relations().set(post, post, Rope{0, 2});
+
+    World receiver = fork(before);
+    apply_delta(receiver, make_delta(before, snapshot(sender)).value()).value();
+    EXPECT_EQ(saved(receiver), saved(sender));
 }
 
 } // namespace
