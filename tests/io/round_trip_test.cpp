@@ -12,6 +12,17 @@ struct Undeclared {
 
 struct UndeclaredTag {};
 
+struct Bolted {
+    Bolted() = default;
+    Bolted(const Bolted& other) : turns(other.turns) {}
+    Bolted(Bolted&&) = delete;
+
+    int turns = 0;
+    const Bolted* self = this;
+};
+
+VARVE_REFLECT(Bolted, "io.Bolted", turns);
+
 const SaveOptions every_form[] = {{}, {.compression = Compression::fast}, {.format = Format::json}};
 
 TEST(Saves, GiveTheSameStateAndTheSameFuture) {
@@ -241,6 +252,30 @@ TEST(Merges, PointReferencesAtTheCopiesBeforeObserversRun) {
             fails_with(merge(world, saved(level, form)).error(), Errc::duplicate_name, {"post"}));
         EXPECT_TRUE(merge(world, saved(level, form), {.parent = harbour}));
         EXPECT_EQ(world.size(), 5U);
+    }
+}
+
+TEST(Saves, HoldComponentsThatCannotMove) {
+    World world;
+    world.component<Bolted>({.storage = Storage::stable});
+    const Entity plate = world.spawn();
+    world.add<Bolted>(plate);
+    world.get_mut<Bolted>(plate).turns = 3;
+    for (const Format format : {Format::binary, Format::json}) {
+        World later;
+        load(later, saved(world, {.format = format})).value();
+        EXPECT_EQ(later.get<Bolted>(plate).turns, 3);
+        EXPECT_EQ(later.get<Bolted>(plate).self, &later.get<Bolted>(plate));
+    }
+}
+
+TEST(Saves, RefuseAReservedName) {
+    for (const char* name : {"varve.i32", "varve.Prefab", "varve.Clocks"}) {
+        World world;
+        world.component<Spot>({.name = name});
+        world.spawn(Spot{});
+        Bytes bytes;
+        EXPECT_TRUE(fails_with(save(world, bytes).error(), Errc::invalid_name, {name, "reserved"}));
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include <varve/io.hpp>
 
+#include "builtins.hpp"
 #include "problem.hpp"
 #include "schedules.hpp"
 
@@ -14,6 +15,15 @@ namespace varve::detail::io {
 namespace {
 
 constexpr std::string_view or_transient = " or give it a Type, or make it transient";
+
+// A load would take it for something of Varve's own, in this release or a later one.
+void check_not_reserved(const Entry& entry, ValueType type) {
+    if (entry.name.starts_with("varve.") && find_builtin(type) == nullptr) {
+        refuse(Errc::invalid_name, "the name " + entry.name +
+                                       " is reserved, as are all that begin with \"varve.\". "
+                                       "Choose another.");
+    }
+}
 
 // Collects entries, and then numbers them by name.
 class EntryList {
@@ -31,7 +41,14 @@ public:
         if (!can_save(id)) {
             refuse_undeclared(role, state_.info(id).name, or_transient);
         }
-        return add(*described(id));
+        const auto [place, is_new] = added_.try_emplace(id);
+        if (is_new) {
+            if (!state_.info(id).adopted) {
+                check_not_reserved(*described(id), state_.type(id));
+            }
+            place->second = &add(*described(id));
+        }
+        return *place->second;
     }
 
     Item& add(const Entry& entry) {
@@ -70,6 +87,7 @@ private:
 
     const StateReader& state_;
     std::unordered_map<ComponentId, std::optional<Entry>> by_id_;
+    std::unordered_map<ComponentId, Item*> added_;
     std::map<std::string, Item> items_;
 };
 
@@ -81,6 +99,7 @@ EntryList::Item& add_resource(EntryList& list, const StoredResource& resource) {
     if (!entry) {
         refuse_undeclared("the resource", resource.name, ", or make it transient");
     }
+    check_not_reserved(*entry, resource.type);
     return list.add(*entry);
 }
 
