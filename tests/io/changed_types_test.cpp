@@ -192,5 +192,25 @@ TEST(UnknownComponents, NeverLoseAFieldToAnEarlierFile) {
     EXPECT_TRUE(load(world, saved(saves[1])));
 }
 
+TEST(ChangedRelations, NeverLoseAPairToTheirNewOptions) {
+    const auto load_as = [](RelationOptions then, RelationOptions now) {
+        World old;
+        old.relations().define<Knows>(then);
+        const Entity ada = old.spawn();
+        old.relations().add<Knows>(ada, old.spawn());
+        old.relations().add<Knows>(ada, old.spawn());
+        World world;
+        world.relations().define<Knows>(now);
+        return load(world, saved(old));
+    };
+    EXPECT_TRUE(load_as({}, {.transitive = true}));
+    EXPECT_TRUE(fails_with(load_as({}, {.exclusive = true}).error(), Errc::incompatible,
+                           {"io.Knows", "exclusive"}));
+    for (const bool was : {false, true}) {
+        EXPECT_TRUE(fails_with(load_as({.symmetric = was}, {.symmetric = !was}).error(),
+                               Errc::incompatible, {"io.Knows", "symmetric"}));
+    }
+}
+
 } // namespace
 } // namespace varve::test

@@ -106,9 +106,16 @@ ComponentId Loader::id_of(std::size_t entry) {
 ComponentId Loader::relation_of(std::size_t entry) {
     const ComponentId id = id_of(entry);
     Binding& binding = bindings_[entry];
-    if (id && !std::exchange(binding.is_defined, true) && binding.saved.relation &&
-        !std::ranges::binary_search(old_.relations, id)) {
+    if (!id || std::exchange(binding.is_defined, true) || !binding.saved.relation) {
+        return id;
+    }
+    if (!std::ranges::binary_search(old_.relations, id)) {
         checked([&] { writer_.define(id, *binding.saved.relation); });
+    } else if (world_.relations().options(id).symmetric != binding.saved.relation->symmetric) {
+        refuse(Errc::incompatible,
+               "the relation " + binding.saved.name +
+                   " is symmetric in only one of the file and the world, so pairs would be lost. "
+                   "Define it as it was saved.");
     }
     return id;
 }
@@ -198,7 +205,21 @@ void Loader::relate(Entity source, std::size_t entry, Entity target, const void*
         charge_index(entry, 2);
         std::optional<ValueArray> converted;
         const void* const own = adapt({entry, value}, {&source, 1}, converted);
-        checked([&] { writer_.relate(source, id, target, own); });
+        try {
+            checked([&] { writer_.relate(source, id, target, own); });
+        } catch (const Problem& problem) {
+            const std::optional<RelationOptions>& saved = bindings_[entry].saved.relation;
+            if (problem.failure.code == Errc::corrupt && saved && !saved->exclusive &&
+                world_.alive(source) && world_.alive(target) &&
+                world_.relations().options(id).exclusive) {
+                refuse(Errc::incompatible,
+                       "the relation " + bindings_[entry].saved.name +
+                           " is now exclusive, and the pair from " + to_string(source) + " to " +
+                           to_string(target) +
+                           " would be a second one. Define it as it was saved.");
+            }
+            throw;
+        }
     }
 }
 
