@@ -63,7 +63,11 @@ public:
             if (world_.resources.read(type) == nullptr) {
                 added.push_back(&type);
                 world_.resources.set(type, {resource.value});
-                remap(component, type, world_.resources.write(type));
+                void* const value = world_.resources.write(type);
+                remap(component, type, value);
+                if (resource.type == ValueType::of<Entity>()) {
+                    point_field(value, 0, map_[*static_cast<const Entity*>(resource.value)]);
+                }
             }
         }
     }

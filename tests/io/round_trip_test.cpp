@@ -269,6 +269,17 @@ TEST(Saves, HoldComponentsThatCannotMove) {
     }
 }
 
+TEST(Saves, KeepAReservedNameThatCameFromAFile) {
+    const std::string_view text = R"({"format": "varve", "version": 1,
+        "components": {"varve.Later": {"type": "io.Fever"}, "varve.Reader": {"type": "i8"}},
+        "resources": {"varve.Later": {"degrees": 1}, "varve.Reader": 2}})";
+    World world;
+    LoadReport report;
+    load(world, std::as_bytes(std::span(text)), {.report = &report}).value();
+    EXPECT_EQ(report.unknown.size(), 2U);
+    EXPECT_FALSE(saved(world).empty());
+}
+
 TEST(Saves, RefuseAReservedName) {
     for (const char* name : {"varve.i32", "varve.Prefab", "varve.Clocks"}) {
         World world;
@@ -277,6 +288,16 @@ TEST(Saves, RefuseAReservedName) {
         Bytes bytes;
         EXPECT_TRUE(fails_with(save(world, bytes).error(), Errc::invalid_name, {name, "reserved"}));
     }
+}
+
+TEST(Merges, PointAResourceThatIsAnEntityAtItsCopy) {
+    World level;
+    const Entity player = level.spawn();
+    level.set_resource(player);
+    World world;
+    world.spawn();
+    const EntityMap copies = merge(world, saved(level)).value();
+    EXPECT_EQ(world.resource<Entity>(), copies[player]);
 }
 
 } // namespace

@@ -60,7 +60,7 @@ void bind_renamed(const World& world, std::vector<Binding>& bindings) {
     for (Binding& binding : bindings) {
         const Entry saved = binding.saved;
         if (!binding.info.adopted || binding.id || saved.name == saved.type.name() ||
-            users[saved.type.name()] != 1) {
+            is_reserved_name(saved.name) || users[saved.type.name()] != 1) {
             continue;
         }
         if (const std::optional<Type> type = find_declared(saved.type.name());
@@ -122,6 +122,9 @@ std::optional<Binding> Binder::find(const Entry& saved) const {
     }
     if (const ComponentId id = world_.find_component(saved.name)) {
         return bind_to_component(world_, saved, id);
+    }
+    if (is_reserved_name(saved.name)) {
+        return std::nullopt;
     }
     const std::optional<Type> type = find_declared(saved.name);
     if (const ComponentId id = type ? ComponentId{} : find_by_former_name(saved.name)) {

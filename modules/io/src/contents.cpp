@@ -18,7 +18,7 @@ constexpr std::string_view or_transient = " or give it a Type, or make it transi
 
 // A load would take it for something of Varve's own, in this release or a later one.
 void check_not_reserved(const Entry& entry, ValueType type) {
-    if (entry.name.starts_with("varve.") && find_builtin(type) == nullptr) {
+    if (is_reserved_name(entry.name) && find_builtin(type) == nullptr) {
         refuse(Errc::invalid_name, "the name " + entry.name +
                                        " is reserved, as are all that begin with \"varve.\". "
                                        "Choose another.");

@@ -24,6 +24,10 @@ inline bool is_fieldless(const Type& type) noexcept {
     return type.kind() == TypeKind::structure && type.fields().empty();
 }
 
+inline bool is_reserved_name(std::string_view name) noexcept {
+    return name.starts_with("varve.");
+}
+
 // The entry of a type with default options. Empty if it cannot be saved.
 std::optional<Entry> entry_of(ValueType type);
 
