@@ -271,7 +271,7 @@ public:
     /// A null value removes the resource.
     void set_resource(ValueType type, const void* value);
 
-    /// The types must be C++ types. A cursor of a component that the world lacks is left out.
+    /// The types must be C++ types. A cursor of a component that the world lacks takes every row.
     void set_schedules(const std::optional<StoredSchedules>& schedules);
     void set_cursors(const std::optional<std::vector<StoredCursor>>& cursors);
 

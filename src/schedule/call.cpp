@@ -61,9 +61,16 @@ void SystemQuery::bind(Binder& binder) {
         const Event event = PlanTerm{.use = specs[spec].use}.event();
         ChangeCursor& cursor =
             entry_for(binder.world.resource_or_default<ChangeCursors>().all, binder.next_key());
-        if (cursor.name != specs[spec].type->name || cursor.event != event) {
-            cursor = {cursor.key, type, std::string(specs[spec].type->name), event, 0, {}};
+        // One that was loaded may have another build's name for the type.
+        const std::string_view name = specs[spec].type->name;
+        const bool is_same = cursor.name == name || (cursor.type != nullptr && type != nullptr &&
+                                                     same_type(*cursor.type, *type));
+        if (!is_same || cursor.event != event) {
+            cursor = {cursor.key, type, std::string(name), event, 0, {}};
         }
+        cursor.type = type;
+        cursor.name = name;
+        cursor.saved_term.clear();
         tracked_.push_back({spec, &cursor});
     }
 }

@@ -1,6 +1,7 @@
 // Between the state of schedules and the plain records that stand for it.
 #include "state/schedules.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "base/fail.hpp"
@@ -53,6 +54,10 @@ ScheduleState schedule_state_from(const StoredSchedules& stored) {
         state.clocks.push_back({clock.key, clock.ticks, clock.elapsed});
         std::list<SystemState>& own = state.clocks.back().systems;
         for (const StoredSchedules::System& system : clock.systems) {
+            if (!std::isfinite(system.banked) || system.banked < 0) {
+                fail(Errc::invalid_system, "the system ", system.key,
+                     " has banked a time that is negative or not finite.");
+            }
             own.push_back({system.key, system.banked, system.since_run, system.spawned, system.runs,
                            system.has_run});
             check_new(systems.insert({{clock.key, system.key}, &own.back()}).second, "system",
@@ -78,13 +83,13 @@ ScheduleState schedule_state_from(const StoredSchedules& stored) {
 ChangeCursors cursors_from(const Store& store, std::span<const StoredCursor> stored) {
     ChangeCursors cursors;
     for (const StoredCursor& cursor : stored) {
-        if (const Component* const component = store.registry.find(cursor.component)) {
-            const bool is_native = component->origin != &component->type;
-            cursors.all.push_back({cursor.key, is_native ? component->origin : nullptr,
-                                   is_native ? cursor.term : cursor.component,
-                                   cursor.added ? added_event : changed_event,
-                                   cursor.has_run ? Tick{1} : Tick{0}, cursor.unseen});
-        }
+        const Component* const component = store.registry.find(cursor.component);
+        const bool is_native = component != nullptr && component->origin != &component->type;
+        cursors.all.push_back({cursor.key, is_native ? component->origin : nullptr,
+                               is_native ? cursor.term : cursor.component,
+                               cursor.added ? added_event : changed_event,
+                               cursor.has_run && component != nullptr ? Tick{1} : Tick{0},
+                               cursor.unseen, is_native ? "" : cursor.term, cursor.has_run});
     }
     return cursors;
 }
@@ -130,10 +135,12 @@ std::optional<std::vector<StoredCursor>> StateReader::cursors() const {
     }
     std::vector<StoredCursor> stored;
     for (const detail::ChangeCursor& cursor : cursors->all) {
-        if (const ComponentId id = source_->find(cursor.type, cursor.name)) {
-            stored.push_back({cursor.key, cursor.name, std::string(info(id).name),
-                              cursor.event == detail::added_event, cursor.tick != 0,
-                              cursor.unseen});
+        const bool is_kept = !cursor.saved_term.empty();
+        if (const ComponentId id = source_->find(cursor.type, cursor.name); id || is_kept) {
+            stored.push_back({cursor.key, is_kept ? cursor.saved_term : cursor.name,
+                              id ? std::string(info(id).name) : cursor.name,
+                              cursor.event == detail::added_event,
+                              id ? cursor.tick != 0 : cursor.saved_has_run, cursor.unseen});
         }
     }
     return stored;

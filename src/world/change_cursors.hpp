@@ -22,6 +22,10 @@ struct ChangeCursor {
     // Stamps are not part of a snapshot, and ticks mean nothing without them. So a snapshot lists
     // the rows that the term has yet to see, and a restore stamps those afresh.
     std::vector<Entity> unseen;
+
+    // What a file said of a cursor whose C++ type the world lacks, to be saved again as it was.
+    std::string saved_term{};
+    bool saved_has_run = false;
 };
 
 // A resource. Entries never move, except by a restore.

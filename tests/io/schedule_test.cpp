@@ -9,6 +9,25 @@ struct Unlisted {
     int value = 0;
 };
 
+struct Sprout {
+    int height = 0;
+};
+
+VARVE_DECLARE(Sprout, "io.Sprout") {
+    type.former_name("io.Seedling").field("height", &Sprout::height);
+}
+
+// The same save as JSON, with another name for a type.
+Bytes respelled(const World& world, std::string_view from, std::string_view to) {
+    const Bytes bytes = saved(world, {.format = Format::json});
+    std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
+        text.replace(at, from.size(), to);
+    }
+    const std::span<const std::byte> changed = std::as_bytes(std::span(text));
+    return {changed.begin(), changed.end()};
+}
+
 // Each kind of state that a schedule keeps has an effect on the world.
 void add_systems(Schedule& schedule) {
     schedule.add("spawn", [](Commands& commands, Local<int> count, Local<Weather> weather) {
@@ -91,6 +110,55 @@ TEST(SavedSchedules, NameAnEventOrALocalThatIsNotDeclared) {
                            Errc::invalid_component, {"event", "Unlisted"}));
     EXPECT_TRUE(fails_with(failure_with([](Local<Unlisted>) {}), Errc::invalid_component,
                            {"busy", "Local", "Unlisted"}));
+}
+
+TEST(SavedSchedules, DoNotSeeARenamedComponentAsAddedAgain) {
+    int greeted = 0;
+    World worlds[2];
+    Schedule schedules[2] = {Schedule(worlds[0]), Schedule(worlds[1])};
+    for (Schedule& schedule : schedules) {
+        schedule.add<Added<Sprout>>("greet", [&greeted](const Sprout&) { ++greeted; });
+    }
+    worlds[0].spawn(Sprout{});
+    schedules[0].tick(1);
+    worlds[0].spawn(Sprout{});
+
+    load(worlds[1], respelled(worlds[0], "io.Sprout", "io.Seedling")).value();
+    schedules[1].tick(1);
+    EXPECT_EQ(greeted, 2);
+}
+
+TEST(SavedSchedules, PassUnchangedThroughAProgramWithoutTheirTypes) {
+    World world;
+    world.component<Spot>({.name = "Place"});
+    world.component<Fever>({.storage = Storage::sparse});
+    world.spawn(Spot{});
+    Schedule schedule(world);
+    schedule.add("count", [](Local<Weather>, Local<Owes>, Local<int>, EventWriter<Owes> debts) {
+        debts.send({1});
+    });
+    schedule.add<Added<Spot>>("greet", [](const Spot&) {});
+    schedule.add<Changed<Fever>>("nurse", [](const Fever&) {});
+    schedule.tick(1);
+
+    const Bytes foreign = respelled(world, "io.", "ip.");
+    World stranger;
+    load(stranger, foreign).value();
+    EXPECT_EQ(saved(stranger, {.format = Format::json}), foreign);
+}
+
+TEST(SavedSchedules, AreRefusedIfTheNextTickCouldNotRun) {
+    World world;
+    Schedule schedule(world);
+    schedule.add("idle", [] {});
+    schedule.tick(1);
+    const auto failure_with = [&](std::string_view from, std::string_view to) {
+        return load_snapshot(respelled(world, from, to)).error();
+    };
+    EXPECT_TRUE(
+        fails_with(failure_with(R"("spawned": 0)", R"("spawned": 1e9)"), Errc::limit_reached));
+    EXPECT_TRUE(fails_with(failure_with(R"("banked": 0)", R"("banked": "NaN")"), Errc::corrupt,
+                           {"idle", "finite"}));
 }
 
 } // namespace

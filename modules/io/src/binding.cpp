@@ -157,4 +157,12 @@ std::optional<Entry> Binder::known_entry(std::string_view name) const {
                  found->info.on_instantiate};
 }
 
+std::string Binder::present_name(const std::string& saved) const {
+    if (world_.find_component(saved)) {
+        return saved;
+    }
+    const std::optional<Binding> found = find({saved, Type::of<bool>()});
+    return found && found->id ? std::string(found->info.name) : saved;
+}
+
 } // namespace varve::detail::io

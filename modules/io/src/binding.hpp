@@ -44,6 +44,9 @@ public:
 
     [[nodiscard]] std::optional<Entry> known_entry(std::string_view name) const;
 
+    // The name of the world's component that one of this name goes to, or else the same name.
+    [[nodiscard]] std::string present_name(const std::string& saved) const;
+
 private:
     // Empty if the program has no type of this name, which is then one to adopt.
     [[nodiscard]] std::optional<Binding> find(const Entry& saved) const;

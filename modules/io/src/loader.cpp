@@ -280,7 +280,7 @@ void Loader::set_resource(std::size_t entry, const void* value) {
     std::optional<ValueArray> converted;
     const void* const own = adapt({entry, value}, {&nobody, 1}, converted);
     if (binding.role == Binding::Role::schedule) {
-        schedules_.add(binding.saved.name, {binding.type, own});
+        schedules_.add(binding.saved.name, {binding.type, own}, budget);
         return;
     }
     const ValueType type = resource_type(entry);
@@ -302,7 +302,10 @@ void Loader::drop_old_resources() {
 }
 
 void Loader::put_schedules() {
-    checked([&] { schedules_.put(writer_); });
+    checked([&] {
+        schedules_.put(writer_,
+                       [this](const std::string& saved) { return binder_.present_name(saved); });
+    });
 }
 
 } // namespace varve::detail::io

@@ -1,6 +1,7 @@
 #include "schedules.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <tuple>
 
@@ -87,6 +88,20 @@ std::pair<std::string, ValueArray> local_resource(const StoredSchedules::Local& 
     return {std::string(local_prefix) + std::to_string(order) + ':' + value->name, std::move(one)};
 }
 
+// Locals of unknown types hold their places among the others by their numbers.
+std::set<std::uint64_t> numbers_of_kept_locals(const StateReader& state) {
+    std::set<std::uint64_t> numbers;
+    for (const StoredResource& resource : state.resources()) {
+        if (resource.name.starts_with(local_prefix)) {
+            const std::string_view rest = resource.name.substr(local_prefix.size());
+            std::uint64_t number = 0;
+            std::from_chars(rest.data(), rest.data() + rest.size(), number);
+            numbers.insert(number);
+        }
+    }
+    return numbers;
+}
+
 struct Payload {
     ValueType native;
     Type type;
@@ -128,8 +143,13 @@ std::vector<std::pair<std::string, ValueArray>> schedule_resources(const StateRe
         for (const StoredSchedules::Queue& queue : stored->queues) {
             made.push_back(events_resource(queue));
         }
-        for (std::size_t order = 0; order != stored->locals.size(); ++order) {
-            made.push_back(local_resource(stored->locals[order], order));
+        const std::set<std::uint64_t> taken = numbers_of_kept_locals(state);
+        std::uint64_t order = 0;
+        for (const StoredSchedules::Local& local : stored->locals) {
+            while (taken.contains(order)) {
+                ++order;
+            }
+            made.push_back(local_resource(local, order++));
         }
     }
     if (std::optional<Cursors> cursors = state.cursors()) {
@@ -161,13 +181,21 @@ std::optional<Type> schedule_type(const Entry& saved) {
                                                  : local_type(payload->type);
 }
 
-void ScheduleParts::add(const std::string& name, ValueView value) {
+void ScheduleParts::add(const std::string& name, ValueView value, Budget& budget) {
+    // A parallel system's next run sets aside ids for twice what it last spawned.
+    for (const StoredSchedules::Clock& clock :
+         name == clocks_name ? value.as<Clocks>() : Clocks()) {
+        for (const StoredSchedules::System& system : clock.systems) {
+            budget.charge(system.spawned, 4 * sizeof(Entity));
+        }
+    }
     ValueArray copy(value.type());
     convert(value, copy[0]).value();
     parts_.insert_or_assign(name, std::move(copy));
 }
 
-void ScheduleParts::put(StateWriter& writer) const {
+void ScheduleParts::put(StateWriter& writer,
+                        const std::function<std::string(const std::string&)>& present_name) const {
     std::optional<StoredSchedules> stored;
     std::optional<Cursors> cursors;
     std::multimap<std::uint64_t, StoredSchedules::Local> locals;
@@ -175,6 +203,9 @@ void ScheduleParts::put(StateWriter& writer) const {
         const ValueView value = part[0];
         if (name == cursors_name) {
             cursors = value.as<Cursors>();
+            for (StoredCursor& cursor : *cursors) {
+                cursor.component = present_name(cursor.component);
+            }
             continue;
         }
         StoredSchedules& all = stored ? *stored : stored.emplace();

@@ -2,6 +2,7 @@
 // it without more ado, and a program keeps the events and locals whose types it does not know.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "entry.hpp"
+#include "problem.hpp"
 
 namespace varve::detail::io {
 
@@ -23,9 +25,11 @@ std::optional<Type> schedule_type(const Entry& saved);
 class ScheduleParts {
 public:
     // The value is of the `schedule_type`.
-    void add(const std::string& name, ValueView value);
+    void add(const std::string& name, ValueView value, Budget& budget);
 
-    void put(StateWriter& writer) const;
+    // `present_name` gives the world's name for a component that a cursor follows.
+    void put(StateWriter& writer,
+             const std::function<std::string(const std::string&)>& present_name) const;
 
 private:
     std::map<std::string, ValueArray> parts_;
