@@ -108,7 +108,8 @@ foreach(suite IN LISTS suites)
 
     elseif(suite MATCHES "^(io|json)$")
         if(TARGET varve::io)
-            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::io)
+            find_package(xxHash REQUIRED)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::io xxHash::xxhash)
             target_compile_definitions(${suite}_tests
                 PRIVATE VARVE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
         endif()

@@ -278,6 +278,10 @@ public:
     /// That of the state so far.
     [[nodiscard]] std::uint64_t hash();
 
+    /// The bytes that the world holds for its state and types. Unlike `World::memory`, it takes
+    /// constant time.
+    [[nodiscard]] std::size_t reserved() const;
+
     /// Ends it, and runs the observers of `on_restore`. Any verb then throws.
     void commit();
 
@@ -300,7 +304,8 @@ void overwrite(World& world, const Snapshot& snapshot);
 /// The slots that differ in their last id, or in whether that is alive.
 [[nodiscard]] std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after);
 
-/// The `links` of `diff`, without the cost of the rest.
+/// The `links` of `diff`, without the cost of the rest. The values of pairs are compared by their
+/// declared fields, even if the type has a `varve_hash`.
 [[nodiscard]] std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after);
 
 /// The type of a component, and of the resource that `World::set_resource` gives it by this id.

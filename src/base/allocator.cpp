@@ -105,6 +105,12 @@ void Allocator::trim() noexcept {
     heap_.trim();
 }
 
+std::size_t Allocator::held_for_state() const noexcept {
+    const std::lock_guard lock(mutex_);
+    return entities.held_ + tables.held_ + sparse.held_ + stable.held_ + links.held_ +
+           tracking.held_ + resources.held_ + bookkeeping.held_;
+}
+
 std::size_t Allocator::spare() const noexcept {
     const std::lock_guard lock(mutex_);
     return heap_.held() - page_bytes_;

@@ -73,6 +73,7 @@ public:
     Keeper* keeper = nullptr;
 
 private:
+    friend class Allocator;
     friend struct Allocation;
 
     void give_back(const Allocation& allocation) noexcept;
@@ -108,6 +109,9 @@ public:
 
     // Bytes of the page heap that no account holds.
     [[nodiscard]] std::size_t spare() const noexcept;
+
+    // What the accounts of a world's state and types hold together.
+    [[nodiscard]] std::size_t held_for_state() const noexcept;
 
     Account entities{*this};
     Account tables{*this};

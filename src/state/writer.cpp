@@ -389,6 +389,10 @@ std::uint64_t StateWriter::hash() {
     return state_hash(*world_);
 }
 
+std::size_t StateWriter::reserved() const {
+    return Step(*this).world.allocator.held_for_state();
+}
+
 void StateWriter::commit() {
     WorldState& world = Step(*this).world;
     std::optional<detail::Reaction> reaction;

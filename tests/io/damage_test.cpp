@@ -83,5 +83,40 @@ TEST(LargeSaves, AreRefusedPastTheMemoryLimit) {
     }
 }
 
+TEST(LargeSaves, CountTheTablesThatAnEntityPassesThrough) {
+    World sparse;
+    World tabled;
+    const Entity entity = sparse.spawn();
+    for (int number = 0; number != 40; ++number) {
+        const Type type =
+            Type::structure("c" + std::to_string(number), {{"v", Type::of<char[4096]>()}});
+        ComponentInfo info = type.component();
+        tabled.component(info);
+        info.storage = Storage::sparse;
+        sparse.add(entity, sparse.component(info));
+    }
+    EXPECT_TRUE(fails_with(load(tabled, saved(sparse), {.max_bytes = 2'500'000}).error(),
+                           Errc::limit_reached));
+}
+
+TEST(LargeSaves, CountWhatTheirValuesGrowTo) {
+    const auto box_of = [](const Type& cell) {
+        return Type::structure("Box",
+                               {{"cells", Type::optional(Type::vector(Type::vector(cell)))}});
+    };
+    ValueArray box(box_of(Type::structure("Cell", {{"id", Type::of<char>()}})));
+    box[0]["cells"].reset(1);
+    box[0]["cells"].at(0).reset(1);
+    box[0]["cells"].at(0).at(0).reset(1000);
+    World old;
+    old.set_resource(old.component(box.type().component()), box.data());
+
+    World world;
+    world.component(box_of(Type::structure("Cell", {{"map", Type::of<char[2000]>()}})).component());
+    EXPECT_TRUE(
+        fails_with(load(world, saved(old), {.max_bytes = 1'000'000}).error(), Errc::limit_reached));
+    EXPECT_TRUE(load(world, saved(old), {.max_bytes = 5'000'000}));
+}
+
 } // namespace
 } // namespace varve::test

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "conversion_cost.hpp"
+
 namespace varve::detail::io {
 namespace {
 
@@ -129,6 +131,12 @@ void Loader::charge_index(std::size_t entry, std::size_t count) {
     charged += more;
 }
 
+// Charges go by the rows, and cannot foresee the tables that an entity makes on its way or the
+// spare rows of their pages.
+void Loader::check_growth() const {
+    budget.check(std::max(writer_.reserved(), first_reserved_) - first_reserved_);
+}
+
 const void* Loader::adapt(const Column& column, std::span<const Entity> owners,
                           std::optional<ValueArray>& converted) {
     const Binding& binding = bindings_[column.entry];
@@ -143,6 +151,7 @@ const void* Loader::adapt(const Column& column, std::span<const Entity> owners,
     for (std::size_t row = 0; binding.is_converted() && row != owners.size(); ++row) {
         const std::byte* const from =
             is_empty ? &nothing : static_cast<const std::byte*>(column.values) + row * old.size();
+        charge_conversion(budget, {old, from}, binding.type);
         if (const Result<void> done = convert_saved({old, from}, (*converted)[row]); !done) {
             const std::string owner =
                 owners[row] ? "entity " + to_string(owners[row]) : "a resource";
@@ -168,6 +177,7 @@ void Loader::append(std::span<const Entity> ids, std::span<const Column> columns
         }
     }
     checked([&] { writer_.append(ids, own); });
+    check_growth();
 }
 
 void Loader::set(std::span<const Entity> ids, const Column& column) {
@@ -180,9 +190,14 @@ void Loader::set(std::span<const Entity> ids, const Column& column) {
     std::optional<ValueArray> converted;
     const auto* const values = static_cast<const std::byte*>(adapt(column, ids, converted));
     const std::size_t size = bindings_[column.entry].type.size();
+    const bool is_sparse = bindings_[column.entry].info.storage == Storage::sparse;
     checked([&] {
         for (std::size_t row = 0; row != ids.size(); ++row) {
+            const bool changes_table = !is_sparse && !world_.owns(ids[row], id);
             writer_.set(ids[row], id, values + row * size);
+            if (changes_table) {
+                check_growth();
+            }
         }
     });
 }
@@ -190,6 +205,7 @@ void Loader::set(std::span<const Entity> ids, const Column& column) {
 void Loader::remove(Entity entity, std::size_t entry) {
     if (const ComponentId id = id_of(entry)) {
         checked([&] { writer_.remove(entity, id); });
+        check_growth();
     }
 }
 
@@ -231,6 +247,9 @@ void Loader::unrelate(Entity source, std::size_t entry, Entity target) {
 
 void Loader::attach(Entity child, Entity parent) {
     budget.charge(1, bytes_per_link);
+    if (const Entity old = world_.hierarchy().parent(child); parent && old && old != parent) {
+        refuse_corrupt("it gives entity " + to_string(child) + " a second parent");
+    }
     checked([&] { writer_.attach(child, parent); });
 }
 

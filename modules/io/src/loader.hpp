@@ -57,6 +57,8 @@ public:
     void set_resource(std::size_t entry, const void* value);
     void remove_resource(std::size_t entry);
 
+    // The child may have no other parent, so that trees only ever join and looking for cycles stays
+    // cheap. A null parent detaches it.
     void attach(Entity child, Entity parent);
     void rename(Entity entity, std::string_view name);
 
@@ -100,6 +102,7 @@ private:
     ComponentId id_of(std::size_t entry);
     ValueType resource_type(std::size_t entry);
     void charge_index(std::size_t entry, std::size_t count);
+    void check_growth() const;
     ComponentId relation_of(std::size_t entry);
 
     // The values in the program's type. `converted` holds them if they had to change.
@@ -113,6 +116,7 @@ private:
     std::vector<Binding> bindings_;
     ScheduleParts schedules_;
     std::uint64_t slots_ = 0;
+    std::size_t first_reserved_ = writer_.reserved();
 };
 
 } // namespace varve::detail::io

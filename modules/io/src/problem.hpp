@@ -50,6 +50,9 @@ public:
 
     void charge(std::uint64_t count, std::uint64_t bytes_each);
 
+    // Refuses a total that is over the limit by itself.
+    void check(std::uint64_t bytes) const { Budget(limit_).charge(bytes, 1); }
+
 private:
     std::uint64_t limit_;
     std::uint64_t left_;

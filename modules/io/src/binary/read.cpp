@@ -9,6 +9,7 @@ namespace {
 class SectionReader {
 public:
     SectionReader(FrameReader& in, Loader& loader) : in_(in), loader_(loader) {
+        loader_.budget.check(in_.left());
         loader_.bind(read_entries(in_, loader_.budget));
         buffers_.resize(loader_.entry_count());
     }
@@ -42,13 +43,12 @@ private:
             each_id(&StateWriter::bury);
             break;
         case Section::table_order:
+            only_once(has_ordered_, "orders the tables");
             read_table_order();
             break;
-        case Section::children: {
-            const Entity parent = in_.take_entity();
-            repeat([&] { loader_.attach(in_.take_entity(), parent); });
+        case Section::children:
+            read_children();
             break;
-        }
         case Section::names:
             repeat([this] {
                 const Entity entity = in_.take_entity();
@@ -83,14 +83,31 @@ private:
             read_places();
             break;
         case Section::same_table_order:
+            only_once(has_ordered_, "orders the tables");
             loader_.keep_table_order();
             break;
         case Section::remove_resource:
             loader_.remove_resource(take_entry());
             break;
         default:
+            only_once(has_schedules_, "replaces the state of the schedules");
             loader_.put_schedules();
         }
+    }
+
+    // For a section that takes longer the more the world holds, however short it is.
+    static void only_once(bool& is_done, const std::string& action) {
+        if (std::exchange(is_done, true)) {
+            refuse_corrupt("it " + action + " twice");
+        }
+    }
+
+    void read_children() {
+        const Entity parent = in_.take_entity();
+        if (std::exchange(has_attached_, static_cast<bool>(parent)) && !parent) {
+            refuse_corrupt("it detaches children after it has attached some");
+        }
+        repeat([&] { loader_.attach(in_.take_entity(), parent); });
     }
 
     std::size_t take_count() { return in_.take_number(max_section_rows, "the size of a section"); }
@@ -217,6 +234,9 @@ private:
     std::vector<Entity> ids_;
     std::vector<Loader::Column> columns_;
     std::vector<const std::byte*> disabled_;
+    bool has_ordered_ = false;
+    bool has_attached_ = false;
+    bool has_schedules_ = false;
 };
 
 // A file has an id for each slot that it adds.
