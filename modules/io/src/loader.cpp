@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "conversion_cost.hpp"
+
 namespace varve::detail::io {
 namespace {
 
@@ -106,9 +108,16 @@ ComponentId Loader::id_of(std::size_t entry) {
 ComponentId Loader::relation_of(std::size_t entry) {
     const ComponentId id = id_of(entry);
     Binding& binding = bindings_[entry];
-    if (id && !std::exchange(binding.is_defined, true) && binding.saved.relation &&
-        !std::ranges::binary_search(old_.relations, id)) {
+    if (!id || std::exchange(binding.is_defined, true) || !binding.saved.relation) {
+        return id;
+    }
+    if (!std::ranges::binary_search(old_.relations, id)) {
         checked([&] { writer_.define(id, *binding.saved.relation); });
+    } else if (world_.relations().options(id).symmetric != binding.saved.relation->symmetric) {
+        refuse(Errc::incompatible,
+               "the relation " + binding.saved.name +
+                   " is symmetric in only one of the file and the world, so pairs would be lost. "
+                   "Define it as it was saved.");
     }
     return id;
 }
@@ -120,6 +129,12 @@ void Loader::charge_index(std::size_t entry, std::size_t count) {
     const std::uint64_t more = std::min(count * bytes_per_index_page, whole - charged);
     budget.charge(more, 1);
     charged += more;
+}
+
+// Charges go by the rows, and cannot foresee the tables that an entity makes on its way or the
+// spare rows of their pages.
+void Loader::check_growth() const {
+    budget.check(std::max(writer_.reserved(), first_reserved_) - first_reserved_);
 }
 
 const void* Loader::adapt(const Column& column, std::span<const Entity> owners,
@@ -136,6 +151,7 @@ const void* Loader::adapt(const Column& column, std::span<const Entity> owners,
     for (std::size_t row = 0; binding.is_converted() && row != owners.size(); ++row) {
         const std::byte* const from =
             is_empty ? &nothing : static_cast<const std::byte*>(column.values) + row * old.size();
+        charge_conversion(budget, {old, from}, binding.type);
         if (const Result<void> done = convert_saved({old, from}, (*converted)[row]); !done) {
             const std::string owner =
                 owners[row] ? "entity " + to_string(owners[row]) : "a resource";
@@ -161,6 +177,7 @@ void Loader::append(std::span<const Entity> ids, std::span<const Column> columns
         }
     }
     checked([&] { writer_.append(ids, own); });
+    check_growth();
 }
 
 void Loader::set(std::span<const Entity> ids, const Column& column) {
@@ -173,9 +190,14 @@ void Loader::set(std::span<const Entity> ids, const Column& column) {
     std::optional<ValueArray> converted;
     const auto* const values = static_cast<const std::byte*>(adapt(column, ids, converted));
     const std::size_t size = bindings_[column.entry].type.size();
+    const bool is_sparse = bindings_[column.entry].info.storage == Storage::sparse;
     checked([&] {
         for (std::size_t row = 0; row != ids.size(); ++row) {
+            const bool changes_table = !is_sparse && !world_.owns(ids[row], id);
             writer_.set(ids[row], id, values + row * size);
+            if (changes_table) {
+                check_growth();
+            }
         }
     });
 }
@@ -183,6 +205,7 @@ void Loader::set(std::span<const Entity> ids, const Column& column) {
 void Loader::remove(Entity entity, std::size_t entry) {
     if (const ComponentId id = id_of(entry)) {
         checked([&] { writer_.remove(entity, id); });
+        check_growth();
     }
 }
 
@@ -198,7 +221,21 @@ void Loader::relate(Entity source, std::size_t entry, Entity target, const void*
         charge_index(entry, 2);
         std::optional<ValueArray> converted;
         const void* const own = adapt({entry, value}, {&source, 1}, converted);
-        checked([&] { writer_.relate(source, id, target, own); });
+        try {
+            checked([&] { writer_.relate(source, id, target, own); });
+        } catch (const Problem& problem) {
+            const std::optional<RelationOptions>& saved = bindings_[entry].saved.relation;
+            if (problem.failure.code == Errc::corrupt && saved && !saved->exclusive &&
+                world_.alive(source) && world_.alive(target) &&
+                world_.relations().options(id).exclusive) {
+                refuse(Errc::incompatible,
+                       "the relation " + bindings_[entry].saved.name +
+                           " is now exclusive, and the pair from " + to_string(source) + " to " +
+                           to_string(target) +
+                           " would be a second one. Define it as it was saved.");
+            }
+            throw;
+        }
     }
 }
 
@@ -210,6 +247,9 @@ void Loader::unrelate(Entity source, std::size_t entry, Entity target) {
 
 void Loader::attach(Entity child, Entity parent) {
     budget.charge(1, bytes_per_link);
+    if (const Entity old = world_.hierarchy().parent(child); parent && old && old != parent) {
+        refuse_corrupt("it gives entity " + to_string(child) + " a second parent");
+    }
     checked([&] { writer_.attach(child, parent); });
 }
 
@@ -259,7 +299,7 @@ void Loader::set_resource(std::size_t entry, const void* value) {
     std::optional<ValueArray> converted;
     const void* const own = adapt({entry, value}, {&nobody, 1}, converted);
     if (binding.role == Binding::Role::schedule) {
-        schedules_.add(binding.saved.name, {binding.type, own});
+        schedules_.add(binding.saved.name, {binding.type, own}, budget);
         return;
     }
     const ValueType type = resource_type(entry);
@@ -281,7 +321,10 @@ void Loader::drop_old_resources() {
 }
 
 void Loader::put_schedules() {
-    checked([&] { schedules_.put(writer_); });
+    checked([&] {
+        schedules_.put(writer_,
+                       [this](const std::string& saved) { return binder_.present_name(saved); });
+    });
 }
 
 } // namespace varve::detail::io
