@@ -183,9 +183,12 @@ public:
     [[nodiscard]] NamesView names() const noexcept;
     [[nodiscard]] RelationsView relations() const noexcept;
 
-    /// The entities that have children, and those that have a name, by slot.
-    [[nodiscard]] std::vector<Entity> parents() const;
-    [[nodiscard]] std::vector<Entity> named() const;
+    /// The entities that have children, and those that have a name, by slot, among `count` slots
+    /// from `first` on.
+    [[nodiscard]] std::vector<Entity> parents(std::size_t first = 0,
+                                              std::size_t count = limits::entities) const;
+    [[nodiscard]] std::vector<Entity> named(std::size_t first = 0,
+                                            std::size_t count = limits::entities) const;
 
     [[nodiscard]] std::vector<ComponentId> relation_ids() const;
 

@@ -34,9 +34,13 @@ const PairSource& pairs_of(const StateSource& source, ComponentId relation) {
 }
 
 template <class Accept>
-std::vector<Entity> list_linked(const LinkSource& links, std::size_t end, Accept accept) {
+std::vector<Entity> list_linked(const LinkSource& links, std::size_t end, std::size_t first,
+                                std::size_t count, Accept accept) {
     std::vector<Entity> found;
-    for (Link link = 1; link < end; ++link) {
+    // A slot's link is one more than the slot.
+    for (std::size_t slot = first;
+         slot - first < count && slot < end - std::min<std::size_t>(end, 1); ++slot) {
+        const Link link = narrow(slot + 1);
         if (accept(link)) {
             found.push_back(links.occupant(link));
         }
@@ -155,16 +159,16 @@ RelationsView StateReader::relations() const noexcept {
     return source_->relations;
 }
 
-std::vector<Entity> StateReader::parents() const {
+std::vector<Entity> StateReader::parents(std::size_t first, std::size_t count) const {
     const detail::LinkSource& links = *source_->links;
-    return detail::list_linked(links, source_->node_count, [&links](detail::Link link) {
-        return links.node(link).children.first != 0;
-    });
+    return detail::list_linked(
+        links, source_->node_count, first, count,
+        [&links](detail::Link link) { return links.node(link).children.first != 0; });
 }
 
-std::vector<Entity> StateReader::named() const {
+std::vector<Entity> StateReader::named(std::size_t first, std::size_t count) const {
     const detail::LinkSource& links = *source_->links;
-    return detail::list_linked(links, source_->name_count,
+    return detail::list_linked(links, source_->name_count, first, count,
                                [&links](detail::Link link) { return !links.name(link).empty(); });
 }
 

@@ -123,6 +123,7 @@ TEST_F(CApi, ALifecycleEndsEveryValueThatItMade) {
 
 TEST_F(CApi, AnEntityListsAsManyComponentsAsThereIsRoomFor) {
     std::vector<VarveValue> values;
+    values.reserve(40);
     const int one = 1;
     for (int i = 0; i < 40; ++i) {
         values.push_back({component({.name = std::to_string(i).c_str(), .size = 4}), &one});

@@ -257,7 +257,7 @@ public:
 
 private:
     void* do_allocate(std::size_t size, std::size_t alignment) override {
-        if (successes >= 0 && successes-- == 0) {
+        if (std::exchange(successes, std::max(successes - 1, -1)) == 0) {
             throw std::bad_alloc();
         }
         return std::pmr::new_delete_resource()->allocate(size, alignment);

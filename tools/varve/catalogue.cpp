@@ -63,6 +63,7 @@ std::vector<Type> Catalogue::nested_types() const {
     }
     const auto outermost = static_cast<std::ptrdiff_t>(found.size());
     for (std::size_t at = 0; at != found.size(); ++at) {
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the list grows below.
         const Type type = found[at];
         std::ranges::for_each(type.fields(), add, &Field::type);
         if (type.kind() > TypeKind::structure) {

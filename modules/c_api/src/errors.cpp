@@ -4,6 +4,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <new>
+#include <optional>
 
 #include <varve/error.hpp>
 
@@ -42,7 +43,7 @@ VarveStatus record(VarveStatus status, std::initializer_list<std::string_view> p
 struct StatusKind {
     VarveStatus status;
     const char* name;
-    Errc code{};
+    std::optional<Errc> code{};
 };
 
 #define VARVE_NAMED(status) status, #status

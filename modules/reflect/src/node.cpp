@@ -37,6 +37,7 @@ void check_constant(const TypeNode& type, const Constant& constant) {
 
 void check_offsets(const TypeNode& type) {
     std::vector<const Field*> fields;
+    fields.reserve(type.fields.size());
     for (const Field& field : type.fields) {
         fields.push_back(&field);
     }

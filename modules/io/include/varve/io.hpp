@@ -126,8 +126,8 @@ struct DeltaOptions {
     Compression compression = Compression::none;
 };
 
-/// The bytes that take a world from the one state to the other. It reads only the blocks that the
-/// snapshots do not share. Fails as `save` does.
+/// The bytes that take a world from the one state to the other. It compares only the blocks that
+/// the snapshots do not share. Fails as `save` does.
 Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot& after,
                                           const DeltaOptions& options = {});
 

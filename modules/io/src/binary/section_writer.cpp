@@ -59,7 +59,8 @@ void SectionWriter::rows(Section section, const Contents::Table& table,
             const std::size_t share = std::min(range.size, most - count);
             batch.push_back({range.first, share});
             range = {range.first + share, range.size - share};
-            if ((count += share) == most) {
+            count += share;
+            if (count == most) {
                 flush();
             }
         }

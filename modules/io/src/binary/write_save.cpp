@@ -46,6 +46,7 @@ void write_binary(const Contents& contents, Sink& sink, const SaveOptions& optio
     const std::size_t slots = state.slots();
     out.put_number(slots);
     std::vector<const Entry*> entries;
+    entries.reserve(contents.entries.size());
     for (const Entry& entry : contents.entries) {
         entries.push_back(&entry);
     }
@@ -66,10 +67,14 @@ void write_binary(const Contents& contents, Sink& sink, const SaveOptions& optio
                       table, table.columns, {&all, 1});
     });
     sections.table_order();
-    for (const Entity parent : state.parents()) {
-        sections.children(parent, 0);
+    for (std::size_t first = 0; first < slots; first += max_section_rows) {
+        for (const Entity parent : state.parents(first, max_section_rows)) {
+            sections.children(parent, 0);
+        }
     }
-    sections.names(state.named());
+    for (std::size_t first = 0; first < slots; first += max_section_rows) {
+        sections.names(state.named(first, max_section_rows));
+    }
     for (const Contents::Relation& relation : contents.relations) {
         sections.pairs(relation, state.pairs(relation.id));
     }

@@ -66,18 +66,18 @@ private:
 
     bool add_value(ondemand::value value, std::size_t depth) {
         const std::string_view token = value.raw_json_token();
+        const char* const start = token.data();
         if (token.starts_with('{')) {
             ondemand::object object;
             return depth != nesting_limit && value.get_object().get(object) == simdjson::SUCCESS &&
-                   add_object(object, token.data(), depth + 1);
+                   add_object(object, start, depth + 1);
         }
         if (token.starts_with('[')) {
             ondemand::array array;
             return depth != nesting_limit && value.get_array().get(array) == simdjson::SUCCESS &&
-                   add_array(array, token.data(), depth + 1);
+                   add_array(array, start, depth + 1);
         }
-        return token.starts_with('"') ? add_string(value.get_string(), token.data())
-                                      : add_word(token);
+        return token.starts_with('"') ? add_string(value.get_string(), start) : add_word(token);
     }
 
     bool add_object(ondemand::object object, const char* start, std::size_t depth) {

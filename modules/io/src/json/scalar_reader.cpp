@@ -38,9 +38,9 @@ void store_integer(ValueRef value, std::uint64_t bits) noexcept {
 // Whether all of the text is digits of a number that fits.
 template <class Unsigned>
 bool parse_digits(std::string_view text, Unsigned& number, int base) noexcept {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
-    return error == std::errc{} && stop == end;
+    const auto [stop, error] =
+        std::from_chars(text.data(), text.data() + text.size(), number, base);
+    return error == std::errc{} && stop == text.data() + text.size();
 }
 
 std::optional<Decimal> decimal_in(Node node) noexcept {
