@@ -25,7 +25,7 @@ struct Vitals {
     bool awake = false;
     std::int64_t blood = 0;
     Mood mood = Mood::calm;
-    Senses senses = Senses::sight;
+    Senses senses = static_cast<Senses>(0);
 };
 
 struct Bag {
