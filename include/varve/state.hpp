@@ -183,9 +183,12 @@ public:
     [[nodiscard]] NamesView names() const noexcept;
     [[nodiscard]] RelationsView relations() const noexcept;
 
-    /// The entities that have children, and those that have a name, by slot.
-    [[nodiscard]] std::vector<Entity> parents() const;
-    [[nodiscard]] std::vector<Entity> named() const;
+    /// The entities that have children, and those that have a name, by slot, among `count` slots
+    /// from `first` on.
+    [[nodiscard]] std::vector<Entity> parents(std::size_t first = 0,
+                                              std::size_t count = limits::entities) const;
+    [[nodiscard]] std::vector<Entity> named(std::size_t first = 0,
+                                            std::size_t count = limits::entities) const;
 
     [[nodiscard]] std::vector<ComponentId> relation_ids() const;
 
@@ -271,12 +274,16 @@ public:
     /// A null value removes the resource.
     void set_resource(ValueType type, const void* value);
 
-    /// The types must be C++ types. A cursor of a component that the world lacks is left out.
+    /// The types must be C++ types. A cursor of a component that the world lacks takes every row.
     void set_schedules(const std::optional<StoredSchedules>& schedules);
     void set_cursors(const std::optional<std::vector<StoredCursor>>& cursors);
 
     /// That of the state so far.
     [[nodiscard]] std::uint64_t hash();
+
+    /// The bytes that the world holds for its state and types. Unlike `World::memory`, it takes
+    /// constant time.
+    [[nodiscard]] std::size_t reserved() const;
 
     /// Ends it, and runs the observers of `on_restore`. Any verb then throws.
     void commit();
@@ -300,7 +307,8 @@ void overwrite(World& world, const Snapshot& snapshot);
 /// The slots that differ in their last id, or in whether that is alive.
 [[nodiscard]] std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after);
 
-/// The `links` of `diff`, without the cost of the rest.
+/// The `links` of `diff`, without the cost of the rest. The values of pairs are compared by their
+/// declared fields, even if the type has a `varve_hash`.
 [[nodiscard]] std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after);
 
 /// As `World::component`, for a C++ type that is known only at run time.

@@ -12,6 +12,17 @@ struct Undeclared {
 
 struct UndeclaredTag {};
 
+struct Bolted {
+    Bolted() = default;
+    Bolted(const Bolted& other) : turns(other.turns) {}
+    Bolted(Bolted&&) = delete;
+
+    int turns = 0;
+    const Bolted* self = this;
+};
+
+VARVE_REFLECT(Bolted, "io.Bolted", turns);
+
 const SaveOptions every_form[] = {{}, {.compression = Compression::fast}, {.format = Format::json}};
 
 TEST(Saves, GiveTheSameStateAndTheSameFuture) {
@@ -242,6 +253,51 @@ TEST(Merges, PointReferencesAtTheCopiesBeforeObserversRun) {
         EXPECT_TRUE(merge(world, saved(level, form), {.parent = harbour}));
         EXPECT_EQ(world.size(), 5U);
     }
+}
+
+TEST(Saves, HoldComponentsThatCannotMove) {
+    World world;
+    world.component<Bolted>({.storage = Storage::stable});
+    const Entity plate = world.spawn();
+    world.add<Bolted>(plate);
+    world.get_mut<Bolted>(plate).turns = 3;
+    for (const Format format : {Format::binary, Format::json}) {
+        World later;
+        load(later, saved(world, {.format = format})).value();
+        EXPECT_EQ(later.get<Bolted>(plate).turns, 3);
+        EXPECT_EQ(later.get<Bolted>(plate).self, &later.get<Bolted>(plate));
+    }
+}
+
+TEST(Saves, KeepAReservedNameThatCameFromAFile) {
+    const std::string_view text = R"({"format": "varve", "version": 1,
+        "components": {"varve.Later": {"type": "io.Fever"}, "varve.Reader": {"type": "i8"}},
+        "resources": {"varve.Later": {"degrees": 1}, "varve.Reader": 2}})";
+    World world;
+    LoadReport report;
+    load(world, std::as_bytes(std::span(text)), {.report = &report}).value();
+    EXPECT_EQ(report.unknown.size(), 2U);
+    EXPECT_FALSE(saved(world).empty());
+}
+
+TEST(Saves, RefuseAReservedName) {
+    for (const char* name : {"varve.i32", "varve.Prefab", "varve.Clocks"}) {
+        World world;
+        world.component<Spot>({.name = name});
+        world.spawn(Spot{});
+        Bytes bytes;
+        EXPECT_TRUE(fails_with(save(world, bytes).error(), Errc::invalid_name, {name, "reserved"}));
+    }
+}
+
+TEST(Merges, PointAResourceThatIsAnEntityAtItsCopy) {
+    World level;
+    const Entity player = level.spawn();
+    level.set_resource(player);
+    World world;
+    world.spawn();
+    const EntityMap copies = merge(world, saved(level)).value();
+    EXPECT_EQ(world.resource<Entity>(), copies[player]);
 }
 
 } // namespace
