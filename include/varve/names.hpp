@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -55,6 +56,9 @@ class Names : public NamesView {
 public:
     /// Throws, changing nothing, if the entity is dead, or the name is not valid or is a sibling's.
     void set(Entity entity, std::string_view name);
+
+    /// `set` for each entity in turn, all or nothing. Throws if the lengths differ.
+    void set_batch(std::span<const Entity> entities, std::span<const std::string_view> names);
 
     /// False if the entity had no name, or is dead.
     bool remove(Entity entity);

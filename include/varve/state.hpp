@@ -317,6 +317,9 @@ ComponentId register_component(World& world, ValueType type, const ComponentOpti
 /// The type of a component, and of the resource that `World::set_resource` gives it by this id.
 [[nodiscard]] ValueType value_type(const World& world, ComponentId id);
 
+/// False if no observer can hear of a change to this component.
+[[nodiscard]] bool is_observed(const World& world, ComponentId id);
+
 /// Null if the type is not registered as a component.
 [[nodiscard]] ComponentId find_component(const World& world, ValueType type);
 

@@ -33,6 +33,10 @@ public:
         return 0;
     }
 
+    VARVE_INLINE void prefetch(std::uint32_t hash) const noexcept {
+        VARVE_PREFETCH(entries_.data() + (hash & mask_));
+    }
+
     // After this, it can hold `total` entries.
     VARVE_INLINE void reserve(std::size_t total) {
         if (2 * total > entries_.size()) [[unlikely]] {

@@ -62,6 +62,12 @@ ValueType value_type(const World& world, ComponentId id) {
     return StateAccess::wrap(detail::origin_of(detail::WorldAccess::state(world), id));
 }
 
+bool is_observed(const World& world, ComponentId id) {
+    return detail::state_to_read(detail::WorldAccess::state(world), "use a component id")
+        .registry.at(id)
+        .observed;
+}
+
 ComponentId find_component(const World& world, ValueType type) {
     return type.is_native()
                ? detail::find_type(detail::WorldAccess::state(world), StateAccess::unwrap(type))

@@ -2,6 +2,9 @@
 #include <varve/hierarchy.hpp>
 #include <varve/names.hpp>
 
+#include <algorithm>
+
+#include "base/fail.hpp"
 #include "world/rules.hpp"
 #include "world/state.hpp"
 
@@ -132,6 +135,38 @@ void Names::set(Entity entity, std::string_view name) {
     detail::check_name(entity, name);
     edit_links(world, "name an entity",
                [&](detail::LinkEditor& editor) { editor.rename(entity, name); });
+}
+
+void Names::set_batch(std::span<const Entity> entities, std::span<const std::string_view> names) {
+    WorldState& world = state_to_write(*world_, "name an entity");
+    if (entities.size() != names.size()) {
+        detail::fail(Errc::invalid_batch, "cannot give ", names.size(), " names to ",
+                     entities.size(), " entities. Give one name for each.");
+    }
+    // The names may be views of the world's own, which the first renaming can move.
+    detail::Vector<char> letters(&world.allocator.scratch);
+    for (std::size_t at = 0; at != entities.size(); ++at) {
+        check_alive(world, "name", entities[at]);
+        detail::check_name(entities[at], names[at]);
+        letters.insert(letters.end(), names[at].begin(), names[at].end());
+    }
+    edit_links(world, "name an entity", [&](detail::LinkEditor& editor) {
+        constexpr std::size_t ahead = 16;
+        detail::HashIndex& index = world.links.names.index;
+        index.reserve(index.size() + entities.size());
+        std::size_t fetched = 0;
+        const char* next_to_fetch = letters.data();
+        const char* next = letters.data();
+        for (std::size_t at = 0; at != entities.size(); next += names[at++].size()) {
+            for (; fetched != std::min(at + ahead, entities.size()); ++fetched) {
+                const std::string_view name(next_to_fetch, names[fetched].size());
+                index.prefetch(detail::NameTable::hash_of(
+                    world.links.node(link_to(entities[fetched])).parent, name));
+                next_to_fetch += name.size();
+            }
+            editor.rename(entities[at], {next, names[at].size()});
+        }
+    });
 }
 
 bool Names::remove(Entity entity) {

@@ -10,6 +10,21 @@ namespace {
 LINK_SUITE(Naming);
 using NameCalls = WorldTest;
 
+TEST_F(NameCalls, ABatchNamesAllOrNone) {
+    const Ids e = {world.spawn(), world.spawn(), world.spawn()};
+    const std::string_view clashing[] = {"a", "b", "a"};
+    EXPECT_REFUSED(world, Errc::duplicate_name, world.names().set_batch(e, clashing));
+    EXPECT_REFUSED(world, Errc::invalid_batch, world.names().set_batch(e, std::span(clashing, 2)));
+    EXPECT_FALSE(world.names().find("b"));
+
+    world.names().set(e[0], "old");
+    const std::string_view names[] = {"new", world.names().get(e[0]), "last"};
+    world.names().set_batch(e, names);
+    EXPECT_EQ(world.names().find("new"), e[0]);
+    EXPECT_EQ(world.names().find("old"), e[1]);
+    EXPECT_EQ(world.names().find("last"), e[2]);
+}
+
 TEST_P(Naming, APathLeadsFromARootDown) {
     const Ids e = spawn_chain(world, 3);
     set_name(e[0], "ship");

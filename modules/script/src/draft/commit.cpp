@@ -22,6 +22,9 @@ void Commit::record(Commands& commands, Loose loose) {
         }
     }
     flush_batch(&commands);
+    if (loose == Loose::recorded) {
+        spawn_crowds(&commands);
+    }
     for (const NodeId node : linked) {
         record_links(commands, node);
     }

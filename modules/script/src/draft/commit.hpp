@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -59,6 +61,8 @@ private:
     [[nodiscard]] bool is_loose(NodeId node);
     void add_to_batch(NodeId node, Commands* commands);
     void flush_batch(Commands* commands);
+    void spawn_crowds(Commands* commands);
+    void spawn(std::span<const ComponentColumn> columns, std::size_t count, Commands* commands);
     void record_links(Commands& commands, NodeId node);
     void record_holding(Commands& commands, NodeId node, const Holding& holding);
     void note_gift(NodeId node, const Holding& holding);
@@ -73,6 +77,8 @@ private:
         std::vector<ComponentNumber> signature;
         std::vector<std::vector<std::max_align_t>> columns;
         std::vector<Entity> ids;
+        std::vector<Entity> named;
+        std::vector<std::string_view> names;
         std::vector<const Holding*> row; // Working space for one entity.
     };
 

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory_resource>
@@ -14,6 +15,7 @@
 
 #include <varve/commands.hpp>
 
+#include "draft/crowd.hpp"
 #include "draft/tree.hpp"
 
 namespace varve::detail::script {
@@ -40,7 +42,7 @@ struct DraftComponent {
     RelationOptions options;
     bool is_programs = false; // The program has described it, so a script cannot change it.
     bool is_used = false;
-    bool is_new = false; // The commit has registered it, so nothing can be observing it.
+    bool is_observed = false; // Known from the commit on.
     bool is_relation = false;
     bool implies = false; // Its entity has `With` pairs.
     bool is_pair_tag = false;
@@ -118,6 +120,15 @@ public:
     // Overwrites a value. With null, it keeps one that is there, or else gives the default.
     void put(NodeId node, Key key, const void* value = nullptr);
 
+    // For a component that is in use, and that the node does not have.
+    Holding& append(NodeId node, Key key);
+
+    // Raw memory for a plain value, which lasts as long as the draft.
+    void* allocate(const Shape& shape) {
+        budget.charge(shape.size);
+        return arena_.allocate(shape.size, shape.alignment);
+    }
+
     // All that it owns, in the draft and in the world.
     std::vector<Key> keys(NodeId node);
     std::vector<NodeId> targets(NodeId node, ComponentNumber relation);
@@ -165,6 +176,7 @@ public:
     Tree tree;
     Pool<DraftComponent> components;
     Pool<Holding> holdings;
+    std::deque<Crowd> crowds;
     std::vector<NodeId> defined;
 
 private:
@@ -177,7 +189,6 @@ private:
     [[nodiscard]] bool world_has(NodeId node, Key key);
     [[nodiscard]] const void* own_value(NodeId node, Key key);
     NodeId holder_of(NodeId node, Key key);
-    Holding& append(NodeId node, Key key);
     void* keep(const DraftComponent& component, const void* value);
     bool give_built_in(NodeId node, Key key);
     void give_trait(NodeId node, Role trait, Role choice);

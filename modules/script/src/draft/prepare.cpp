@@ -196,8 +196,8 @@ void Commit::register_component(DraftComponent& component) {
     }
     if (!component.id) {
         component.id = register_new(component);
-        component.is_new = !component.is_programs;
     }
+    component.is_observed = is_observed(world_, component.id);
     if (component.role == Role::ordinary && component.options != RelationOptions{}) {
         world_.relations().define(component.id, component.options);
     }

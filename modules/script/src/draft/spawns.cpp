@@ -32,7 +32,7 @@ bool Commit::is_loose(NodeId node) {
         if (is_alone) {
             const DraftComponent& component = draft_[holding.key.component];
             is_alone = component.role == Role::ordinary && component.runs == nullptr &&
-                       (own.name_size == 0 || component.is_new);
+                       (own.name_size == 0 || !component.is_observed);
         }
     }
     return is_alone;
@@ -43,7 +43,41 @@ std::exception_ptr Commit::spawn_loose() {
         add_to_batch(node, nullptr);
     }
     flush_batch(nullptr);
+    spawn_crowds(nullptr);
     return from_observer_;
+}
+
+void Commit::spawn_crowds(Commands* commands) {
+    std::vector<ComponentColumn> columns;
+    for (const Crowd& crowd : draft_.crowds) {
+        for (std::size_t first = 0; first < crowd.size(); first += Crowd::chunk_rows) {
+            const std::size_t count = std::min(Crowd::chunk_rows, crowd.size() - first);
+            columns.clear();
+            for (const Crowd::Column& column : crowd.columns) {
+                columns.push_back(
+                    {draft_[column.component].id, crowd.cell(columns.size(), first), count});
+            }
+            if (owner_ != none) {
+                columns.push_back({draft_[owner_].id, nullptr, count});
+            }
+            spawn(columns, count, commands);
+        }
+    }
+}
+
+// The ids go to `batch_`.
+void Commit::spawn(std::span<const ComponentColumn> columns, std::size_t count,
+                   Commands* commands) {
+    batch_.ids.assign(count, {});
+    if (commands != nullptr) {
+        commands->spawn_columns(batch_.ids, columns);
+        return;
+    }
+    try {
+        world_.spawn_columns(batch_.ids, columns);
+    } catch (...) {
+        from_observer_ = from_observer_ ? from_observer_ : std::current_exception();
+    }
 }
 
 // Without commands, it is for the world itself.
@@ -95,28 +129,27 @@ void Commit::flush_batch(Commands* commands) {
         columns.push_back(
             {draft_[number].id, batch_.columns[columns.size()].data(), batch_.nodes.size()});
     }
-    batch_.ids.assign(batch_.nodes.size(), {});
-    if (commands != nullptr) {
-        commands->spawn_columns(batch_.ids, columns);
-    } else {
-        try {
-            world_.spawn_columns(batch_.ids, std::span<const ComponentColumn>(columns));
-        } catch (...) {
-            from_observer_ = from_observer_ ? from_observer_ : std::current_exception();
-        }
-    }
+    spawn(columns, batch_.nodes.size(), commands);
+    std::vector<Entity>& named = batch_.named;
+    std::vector<std::string_view>& names = batch_.names;
     for (std::size_t row = 0; row != batch_.nodes.size(); ++row) {
         const NodeId node = batch_.nodes[row];
         tree_[node].id = batch_.ids[row];
         if (commands != nullptr || tree_[node].name_size == 0) {
             continue;
         }
-        world_.names().set(tree_[node].id, tree_[node].name());
+        named.push_back(tree_[node].id);
+        names.push_back(tree_[node].name());
         for (std::uint32_t at = tree_[node].first_holding; at != none && owner_ != none;
              at = draft_.holdings[at].next) {
             note_gift(node, draft_.holdings[at]);
         }
     }
+    if (!named.empty()) {
+        world_.names().set_batch(named, names);
+    }
+    named.clear();
+    names.clear();
     batch_.nodes.clear();
 }
 

@@ -109,6 +109,9 @@ public:
     NodeId declare(NodeId parent, std::string_view name, std::uint32_t hash);
     NodeId make_unnamed(NodeId parent);
 
+    // Counts one more against the limit.
+    void count_entity();
+
     // Notes that its id is needed, which gives a phantom, and those above it, an entity.
     void materialise(NodeId node);
 
@@ -149,7 +152,6 @@ private:
     NodeId add(NodeId parent, Node::State state);
     void set_name(NodeId node, std::string_view name, std::uint32_t hash);
     void index_name(NodeId node, std::uint32_t hash);
-    void count_entity();
     void link(NodeId node, NodeId parent) noexcept;
     void unlink(NodeId node) noexcept;
 

@@ -65,6 +65,7 @@ private:
 
     // scenes.cpp
     NodeId run_entity(const Stmt& statement);
+    void run_body(const Stmt& statement, NodeId node, NodeId kind);
     NodeId declare(const Name* name);
     NodeId declare_path(NodeId parent, std::span<const Segment> path);
     NodeId declare_child(NodeId parent, std::string_view name, std::uint32_t hash);
@@ -82,6 +83,15 @@ private:
     NodeId resolve(const Name& name);
     NodeId try_resolve(const Name& name);
     NodeId constant_node(NodeId type, std::string_view name);
+
+    // moulds.cpp
+    void run_entity_statement(const Stmt& statement);
+    Mould* mould_for(const Stmt& statement);
+    bool fill_mould(const Stmt& statement, Mould& mould);
+    bool still_fits(const Mould& mould);
+    void cast_row(Mould& mould);
+    void cast_node(const Mould& mould, NodeId node);
+    void write_part(const Mould::Part& part, void* to);
 
     // types.cpp
     void define_type(NodeId node);
@@ -136,6 +146,7 @@ private:
     std::size_t activations_ = 0;
     std::size_t depth_ = 0; // The sum of their units' depths, which bounds the stack.
     std::size_t includes_ = 0;
+    std::size_t loops_ = 0; // That are running.
 };
 
 } // namespace varve::detail::script

@@ -4,11 +4,32 @@
 #include <cstdint>
 #include <deque>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "run/code.hpp"
 
 namespace varve::detail::script {
+
+// The components that an entity statement gives, once it has run before.
+struct Mould {
+    enum class State : std::uint8_t { unseen, seen, ready, unfit };
+
+    struct Part {
+        const Stmt* line = nullptr;
+        NodeId type = none;
+        ComponentNumber component = none;
+        const Shape* shape = nullptr; // Null for a tag.
+        const Code* code = nullptr;   // Null for a default value.
+    };
+
+    static constexpr std::size_t most_parts = 64;
+
+    State state = State::unseen;
+    bool has_entities = false;
+    std::vector<Part> parts;
+    Crowd* crowd = nullptr;
+};
 
 // What a run has learnt about a unit. All its activations share it, so each expression is checked
 // once and a name is looked up again only if its meaning may have changed.
@@ -28,6 +49,7 @@ struct Binding {
     std::vector<Found> names;
     std::vector<const Shape*> types; // Of the variables.
     std::deque<Code> nodes;
+    std::unordered_map<const Stmt*, Mould> moulds;
 
     // For a definition: where it was made.
     std::vector<NodeId> usings;

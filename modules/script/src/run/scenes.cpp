@@ -36,12 +36,16 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
         }
         assign(node, {draft_.component_of(frame_->context.default_type)}, *statement.value);
     }
+    run_body(statement, node, kind);
+    place = outer;
+    return node;
+}
+
+void Evaluator::run_body(const Stmt& statement, NodeId node, NodeId kind) {
     run_block(statement.body, {node, node, kind != none ? default_child_of(kind) : none});
     if (tree_[node].meaning != none && tree_.meaning(node).describes != Role::ordinary) {
         define_type(node);
     }
-    place = outer;
-    return node;
 }
 
 NodeId Evaluator::declare(const Name* name) {

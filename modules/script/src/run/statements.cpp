@@ -74,8 +74,7 @@ void Evaluator::run_block(const Block& block, Context context) {
 void Evaluator::run_statement(const Stmt& statement) {
     switch (statement.kind) {
     case Stmt::Kind::entity:
-        run_entity(statement);
-        return;
+        return run_entity_statement(statement);
     case Stmt::Kind::singleton:
         return run_block(statement.body,
                          {.parent = frame_->context.parent, .holder = Context::Holder::singleton});
@@ -150,11 +149,13 @@ void Evaluator::run_loop(const Stmt& statement) {
     std::int64_t at = scalar(code_for(*statement.value, &integer)).integer();
     const std::int64_t end = scalar(code_for(*statement.end, &integer)).integer();
     set_variable(statement.slot, integer, &at);
+    ++loops_;
     for (void* const counter = frame_->variables[statement.slot].data(); at < end; ++at) {
         budget_.step();
         write_as(counter, at);
         run_block(statement.body, frame_->context);
     }
+    --loops_;
 }
 
 // As in `with $color`, where the variable's type is the component. False for any other id.
