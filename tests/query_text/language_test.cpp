@@ -127,7 +127,8 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"gear.Armour(self)", "tor"},
         {"gear.Armour(up IsA)", "kay tor"},
         {"(IsA, Knight)", "kay tor"},
-        {"(IsA, $x)", "Beast/Beast Hound/Beast kay/Knight tor/Knight"},
+        {"(IsA, $x)", "Hound/Beast Hound/Hound kay/Knight kay/kay tor/Knight tor/tor"},
+        {"(IsA, Beast|self)", "Hound"},
         {"IsA(kay, $x)", "-/Knight -/kay"},
         {"SlotOf($x, $y)", "-/Knight.sword/Knight"},
         {"(Knight.sword, $x)", "kay/kay.sword tor/tor.sword"},
@@ -136,6 +137,25 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"Beast|self", "bear"},
         {"Wet, !Beast", "bo"},
     });
+}
+
+TEST(Language, ARelationIsReflexiveOnlyIfItIsTransitive) {
+    World world = town();
+    for (const char* relation : {"After", "Fears"}) {
+        const ComponentId reflexive = tag(world, "flecs.core.Reflexive");
+        world.add(at(world, relation), reflexive);
+    }
+    EXPECT_EQ(rows_of(world, "(After, may)"), "june may");
+    EXPECT_EQ(rows_of(world, "(Fears, dog)"), "Zoë ada");
+}
+
+TEST(Language, AnEntityHasTheBasesOfItsBasesUnlessItsSourceIsSelf) {
+    World world = town();
+    Commands commands(world);
+    commands.add_base(at(world, "Pup"), at(world, "Hound"));
+    commands.apply();
+    EXPECT_EQ(rows_of(world, "(IsA, Beast|self)"), "Hound Pup");
+    EXPECT_EQ(rows_of(world, "IsA(self, Beast|self)"), "Hound");
 }
 
 TEST(Language, ReadsAnyLayoutAndAnyName) {

@@ -214,12 +214,12 @@ void Matcher::find_any_pairs(const Search& search, Value holder) {
 }
 
 bool Matcher::is_its_own_target(const Search& search, const Kind& relation, Entity entity) const {
-    const auto is_implied = [&](Entity source) {
-        return links_.is_implied(relation, source, entity);
+    const auto is_implied = [&](Entity target) {
+        return links_.is_implied(relation, entity, target);
     };
     return search.branch.is_reflexive && entity &&
-           (!search.atom.reflects_targets_only ||
-            !links_.each_source(relation, entity, is_implied));
+           (!search.atom.reflects_sources_only ||
+            !links_.each_target(relation, entity, is_implied));
 }
 
 void Matcher::find_pairs(const Search& search, const Kind& relation, Value holder) {

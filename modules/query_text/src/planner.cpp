@@ -190,7 +190,7 @@ private:
     std::size_t holders(const Atom& atom, const Branch& branch) {
         const Kind* const kind = branch.kind;
         if (kind == nullptr || kind->role == Kind::Role::child_of ||
-            (branch.is_reflexive && !atom.reflects_targets_only)) {
+            (branch.is_reflexive && !atom.reflects_sources_only)) {
             return subject_.size() + 2;
         }
         if (!kind->id) {

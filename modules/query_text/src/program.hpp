@@ -56,7 +56,7 @@ struct Atom {
 
     // The order of the text fixes these two, so that the order of the plan cannot change a result.
     bool names_first_link = false; // A transitive match gives the source's own pair.
-    bool reflects_targets_only = false;
+    bool reflects_sources_only = false;
 
     std::size_t index = 0; // Among all the atoms of the program.
 

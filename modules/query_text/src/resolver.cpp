@@ -283,6 +283,9 @@ private:
             atom.test != Atom::Test::member) {
             std::ranges::for_each(derived_from(first.entity), add_branch);
         }
+        if (first.kind == &catalog_.is_a() && condition.second.self) {
+            atom.branches.front().inherits = true; // An entity has the pairs of its bases.
+        }
         if (atom.test != Atom::Test::pair || condition.second.self ||
             atom.second.form == Operand::Form::any || atom.source.form == Operand::Form::any) {
             return;
@@ -290,11 +293,12 @@ private:
         for (Branch& branch : atom.branches) {
             const Kind& kind = *branch.kind;
             const Value relation = catalog_.value_of(kind);
-            branch.is_reflexive = kind.role == Kind::Role::is_a ||
-                                  catalog_.has_trait(relation, "flecs.core.Reflexive");
             branch.is_transitive = kind.role == Kind::Role::is_a ||
                                    (kind.id && subject_.relations.options(kind.id).transitive) ||
                                    catalog_.has_trait(relation, "flecs.core.Transitive");
+            branch.is_reflexive =
+                kind.role == Kind::Role::is_a ||
+                (branch.is_transitive && catalog_.has_trait(relation, "flecs.core.Reflexive"));
         }
     }
 

@@ -48,7 +48,7 @@ bool Sources::needs_all(const Atom& atom, const Pattern& pattern, const Kind* ki
         return false;
     }
     for (const Branch& branch : atom.branches) {
-        if (branch.is_reflexive && !atom.reflects_targets_only) {
+        if (branch.is_reflexive && !atom.reflects_sources_only) {
             return true;
         }
     }
@@ -165,8 +165,7 @@ bool Sources::each_related(const Branch& branch, const Kind& relation, const Wan
         return true;
     }
     // The pairs come by source.
-    const bool has_both_ends = branch.is_reflexive || relation.role == Kind::Role::slot_of ||
-                               subject_.relations.options(relation.id).symmetric;
+    const bool has_both_ends = relation.role == Kind::Role::slot_of || subject_.relations.options(relation.id).symmetric;
     std::vector<Entity> ends;
     budget_.spend(subject_.size() / 16);
     subject_.relations.each(relation.id, [&](Entity source, Entity other, const void* /*value*/) {

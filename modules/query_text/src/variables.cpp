@@ -185,7 +185,7 @@ private:
             (atom.second.is_settable() && !known.seen[atom.second.variable]);
         const bool is_open = was_source_open || atom.source.form == Operand::Form::all;
         atom.names_first_link = is_open && !is_target_open;
-        atom.reflects_targets_only = is_open && is_target_open;
+        atom.reflects_sources_only = is_open && is_target_open;
     }
 
     static void order(Clause& clause, Known& known, bool was_source_open) {
