@@ -223,6 +223,11 @@ bool Evaluator::try_alternatives(Rest rest) {
     for (const Atom& atom : clause.atoms) {
         matches.clear();
         collect(atom, matches);
+        if (clause.once && matches.size() > 1 && !atom.branches.front().is_transitive) {
+            // The one that counts must not depend on the order in which the pairs were added.
+            std::ranges::stable_sort(matches, {},
+                                     [](const Match& match) { return match.target.index(); });
+        }
         const bool may_repeat = has_matched;
         for (const Match& match : matches) {
             budget_.spend();

@@ -222,8 +222,8 @@ private:
         } else if (is_chain || climbs) {
             clause.needs |= earlier & ~source;
         }
-        clause.once = clause.once ||
-                      (is_chain && (fresh & ~source).none() && !(was_source_open && has_wildcard));
+        const bool lists_matches = was_source_open && (has_wildcard || (fresh & ~source).any());
+        clause.once = clause.once || (is_chain && !lists_matches);
         if (clause.op == Operator::exclude) {
             clause.uses = earlier;
             return;
