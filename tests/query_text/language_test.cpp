@@ -53,6 +53,8 @@ TEST(Language, MatchesPairsAndWildcards) {
         {"(Likes, *)", "ada ada bo dog"},
         {"(Likes, _)", "ada bo dog"},
         {"(*, dog)", "Zoë ada ada dog"},
+        {"Folk, (*, _)", "Zoë ada bo"},
+        {"Folk, (_, *)", "Zoë ada bo"},
         {"(_, dog)", "Zoë ada dog"},
         {"Folk, !(Likes, *)", "Zoë"},
         {"Folk, ?(Likes, *)", "Zoë ada ada bo"},
@@ -86,7 +88,8 @@ TEST(Language, JoinsOnVariables) {
         {"Folk, !{ (Likes, $x), Wet($x) }", "Zoë bo"},
         {"Folk, !{ (Likes, $x), !Wet($x) }", "Zoë ada"},
         {"Folk, !{ Likes($x, $this), !{ Pace($x) } }", "Zoë bo"},
-        {"Folk, { (Likes, $x) } Spot", "ada bo"},
+        {"Folk, { (Likes, $x) } Spot", "ada/bo ada/dog bo/ada"},
+        {"Folk, !{ { (Likes, $x) }, Wet($x) }", "Zoë bo"},
         {"Part($this.axle.pin)", "cart"},
         {"Leash, !Spot($this.seat)", "dog"},
     });
@@ -172,6 +175,9 @@ TEST(Language, ReadsAnyLayoutAndAnyName) {
     world.names().set(odd, "mk.2 (old)");
     const Entity unnamed = world.spawn(Spot{});
     world.hierarchy().attach(unnamed, odd);
+    EXPECT_EQ(rows_of(world, "Spot, (Identifier, Name)"), R"(mk\.2 (old))");
+    EXPECT_EQ(rows_of(world, "!(Identifier, Name), ChildOf($this, $x), Spot($x)"),
+              world.names().path(unnamed) + R"(/mk\.2 (old))");
     EXPECT_EQ(rows_of(world, R"(Spot(mk\.2\ \(old\)))"), "-");
     EXPECT_EQ(rows_of(world, "ChildOf(#" + to_string(unnamed) + ", $x)"), R"(-/mk\.2 (old))");
 }

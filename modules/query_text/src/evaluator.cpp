@@ -205,7 +205,7 @@ bool Evaluator::test(Rest rest) {
     const Clause& clause = *step.clause;
     if (!clause.scope.empty()) {
         const bool has_row = !proceed({step.scope, true});
-        return has_row == (clause.op == Operator::exclude) || proceed(rest.next());
+        return has_row || proceed(rest.next());
     }
     if (clause.op == Operator::exclude) {
         return is_satisfied(clause.atoms.front()) || proceed(rest.next());

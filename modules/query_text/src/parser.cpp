@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include "lexer.hpp"
 #include "syntax.hpp"
@@ -76,6 +77,12 @@ private:
         for (;;) {
             chain(terms);
             const bool is_separated = take(",") || !terms.back().scope.empty();
+            if (terms.back().op == Operator::require && !terms.back().scope.empty()) {
+                // Braces without a '!' only group.
+                std::vector<TermSyntax> inner = std::move(terms.back().scope);
+                terms.pop_back();
+                std::ranges::move(inner, std::back_inserter(terms));
+            }
             if (peek().form == Token::Form::end || peek().is("}")) {
                 return terms;
             }

@@ -150,11 +150,22 @@ private:
         } else if (condition.form == Condition::Form::equals) {
             atom.test = Atom::Test::equals;
             atom.second = operand_for(condition.second);
+        } else if (asks_for_a_name(condition)) {
+            atom.test = Atom::Test::contains; // Every name has the empty text.
         } else {
             resolve_id(condition, atom);
             resolve_traversal(condition, atom);
         }
         return atom;
+    }
+
+    // Flecs keeps an entity's name in the pair `(Identifier, Name)`.
+    bool asks_for_a_name(const Condition& condition) {
+        const auto is = [](const Word& word, std::string_view name) {
+            return word.form == Word::Form::name && word.text == name;
+        };
+        return is(condition.first, "Identifier") && is(condition.second, "Name") &&
+               !condition.source.up && !catalog_.find("Identifier");
     }
 
     void resolve_id(const Condition& condition, Atom& atom) {

@@ -168,12 +168,16 @@ private:
 
     static void fix_meaning(const Clause& clause, Atom& atom, const Known& known,
                             bool was_source_open) {
+        const auto take_any = [](Operand& operand) {
+            operand.form = operand.form == Operand::Form::all ? Operand::Form::any : operand.form;
+        };
         if (clause.op == Operator::exclude) {
-            for (Operand* operand : {&atom.source, &atom.first, &atom.second}) {
-                if (operand->form == Operand::Form::all) {
-                    operand->form = Operand::Form::any;
-                }
-            }
+            take_any(atom.source);
+        }
+        if (clause.op == Operator::exclude || atom.first.form == Operand::Form::any ||
+            atom.second.form == Operand::Form::any) {
+            take_any(atom.first);
+            take_any(atom.second);
         }
         for (Branch& branch : atom.branches) {
             if (atom.second.form == Operand::Form::any) {
