@@ -203,6 +203,8 @@ TEST(Rows, GiveTheIdTheSourceAndTheValueOfEachTerm) {
     const World world = town();
     for (const auto& [text, expected] : Cases{
              {"Folk, Wet || Pace, ?Leash, !Part, (Owes, _)", "Folk Wet - - (Owes,*)"},
+             {"Spot, Wet, Folk, ?Pace, !Leash", "Spot=2 Wet Folk - -"},
+             {"Wet, !Folk, ?Pace", "Wet - Pace=2"},
              {"(Owes, *), Weather, Spot(cart)", "(Owes,ada)=4 Weather@Weather=7 Spot@cart=4"},
              {"gear.Armour, $this == kay", "gear.Armour@Knight=5 -"},
              {"Spot(up), $this == cart.seat.nail", "Spot@cart.seat=9 -"},

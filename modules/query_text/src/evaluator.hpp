@@ -60,6 +60,7 @@ private:
     [[nodiscard]] bool is_skipped(const Clause& clause) const;
     Want want(const Operand& operand);
     Pattern pattern_of(const Atom& atom) { return {want(atom.first), want(atom.second)}; }
+    [[nodiscard]] QueryField plain_field(const Kind& kind, Operator op) const;
     void add_value(const Found& found, QueryField& field);
 
     const Compiled& query_;

@@ -39,6 +39,11 @@ QueryField Evaluator::field(std::size_t term) {
     }
     Found found = found_[term];
     if (const Clause* const clause = plan_.scanned[term]) {
+        const Atom& lead = clause->atoms.front();
+        if (clause->source == this_variable && clause->atoms.size() == 1 &&
+            lead.test == Atom::Test::component && !lead.climbs()) {
+            return plain_field(*lead.branches.front().kind, clause->op);
+        }
         budget_.is_waived = true;
         probe_.clear();
         for (std::size_t index = 0; probe_.empty() && index < clause->atoms.size(); ++index) {
@@ -75,6 +80,22 @@ QueryField Evaluator::field(std::size_t term) {
     if (match.kind != nullptr) {
         add_value(found, field);
     }
+    return field;
+}
+
+// The scan has decided the term, and only `$this` itself can hold the component.
+QueryField Evaluator::plain_field(const Kind& kind, Operator op) const {
+    const Entity entity = values_[this_variable].entity;
+    QueryField field;
+    if (op == Operator::exclude ||
+        (op == Operator::optional && !subject_.owns_enabled(entity, kind.id))) {
+        return field;
+    }
+    field.first = id_of(catalog_.value_of(kind));
+    field.source.entity = entity;
+    field.is_on_this = true;
+    field.value = kind.size != 0 ? subject_.try_get(entity, kind.id) : nullptr;
+    field.schema = field.value != nullptr ? kind.schema : nullptr;
     return field;
 }
 
