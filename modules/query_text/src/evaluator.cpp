@@ -225,8 +225,8 @@ bool Evaluator::try_alternatives(Rest rest) {
         collect(atom, matches);
         if (clause.once && matches.size() > 1 && !atom.branches.front().is_transitive) {
             // The one that counts must not depend on the order in which the pairs were added.
-            std::ranges::stable_sort(matches, {},
-                                     [](const Match& match) { return match.target.index(); });
+            const auto slot = [](const Match& match) { return match.target.index(); };
+            std::swap(matches.front(), *std::ranges::min_element(matches, {}, slot));
         }
         const bool may_repeat = has_matched;
         for (const Match& match : matches) {
