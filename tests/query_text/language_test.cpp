@@ -129,6 +129,7 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"(After, april)", "june may"},
         {"Transitive", "After"},
         {"gear.Armour(self)", "tor"},
+        {"gear.Armour(self|up)", "kay.sword tor tor.sword"},
         {"gear.Armour(up IsA)", "kay tor"},
         {"(IsA, Knight)", "kay tor"},
         {"(IsA, $x)", "Hound/Beast Hound/Hound kay/Knight kay/kay tor/Knight tor/tor"},
@@ -160,6 +161,14 @@ TEST(Language, AnEntityHasTheBasesOfItsBasesUnlessItsSourceIsSelf) {
     commands.apply();
     EXPECT_EQ(rows_of(world, "(IsA, Beast|self)"), "Hound Pup");
     EXPECT_EQ(rows_of(world, "IsA(self, Beast|self)"), "Hound");
+}
+
+TEST(Language, AListMatchesThePairsThatAnInstanceInherits) {
+    World world = town();
+    const ComponentId inherit = tag(world, "flecs.core.OnInstantiate.Inherit");
+    world.add(at(world, "Serves"), inherit);
+    relate(world, "Knight", "Serves", "ada");
+    EXPECT_EQ(rows_of(world, "and|Knight"), "kay tor");
 }
 
 TEST(Language, ReadsAnyLayoutAndAnyName) {

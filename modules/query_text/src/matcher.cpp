@@ -29,7 +29,9 @@ void Matcher::collect(const Atom& atom, const Pattern& pattern, Value source,
     for (std::size_t index = 0; index < atom.branches.size(); ++index) {
         const Search search{atom, atom.branches[index], pattern, memo_for(atom, index, pattern),
                             out};
-        if (!(atom.self && find_inherited(search, source)) && atom.up != nullptr) {
+        if (atom.up == nullptr) {
+            find_inherited(search, source);
+        } else if (!atom.self || !find_own(search, source)) {
             find_above(search, source.entity);
         }
     }

@@ -87,7 +87,7 @@ private:
             }
             if (kind != nullptr) {
                 atom.first.value = catalog_.value_of(*kind);
-                atom.branches.push_back({kind, kind->is_shared && !condition.source.self});
+                atom.branches.push_back({kind, inherits(*kind) && !condition.source.self});
             }
             return atom;
         };

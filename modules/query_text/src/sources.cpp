@@ -165,7 +165,8 @@ bool Sources::each_related(const Branch& branch, const Kind& relation, const Wan
         return true;
     }
     // The pairs come by source.
-    const bool has_both_ends = relation.role == Kind::Role::slot_of || subject_.relations.options(relation.id).symmetric;
+    const bool has_both_ends =
+        relation.role == Kind::Role::slot_of || subject_.relations.options(relation.id).symmetric;
     std::vector<Entity> ends;
     budget_.spend(subject_.size() / 16);
     subject_.relations.each(relation.id, [&](Entity source, Entity other, const void* /*value*/) {
