@@ -85,6 +85,7 @@ TEST(Language, JoinsOnVariables) {
         {"(Owes, $x) || (Fears, $y), Pace($x), Wet($y)", "Zoë/-/dog ada/-/dog bo/ada/-"},
         {"Folk, (Likes, $x) || (Fears, $x)", "Zoë/dog ada/bo bo/ada"},
         {"(Likes, $x) || (Fears, $x), Folk", "Zoë/dog ada/bo ada/dog bo/ada"},
+        {"Folk, ?(Owes, $x), !{ Wet($x) }", "bo/ada"},
         {"Folk, !{ (Likes, $x), Wet($x) }", "Zoë bo"},
         {"Folk, !{ (Likes, $x), !Wet($x) }", "Zoë ada"},
         {"Folk, !{ Likes($x, $this), !{ Pace($x) } }", "Zoë bo"},

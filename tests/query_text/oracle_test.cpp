@@ -140,7 +140,7 @@ public:
         for (unsigned variable = 0; variable < 3; ++variable) {
             unset |= values[variable] ? 0 : 1U << variable;
         }
-        const bool is_skipped = (mentioned & tried & unset) != 0;
+        const bool is_skipped = piece.scope.empty() && (mentioned & tried & unset) != 0;
         const bool has_open_source = piece.form != Piece::Form::none_of && piece.source < 3 &&
                                      (tried >> piece.source & 1U) == 0;
         if (has_open_source && (!is_skipped || piece.op != ' ' || piece.source == 0)) {

@@ -84,13 +84,12 @@ private:
         if (mentions_this(clause)) {
             enumerate(this_variable, known, bound);
         }
-        Known inner{known.names, known.seen, {}, {}};
+        Known inner{known.names, known.seen, known.conditional, {}};
         clause.scope = bind_all(std::move(clause.scope), inner);
         for (const Clause& part : clause.scope) {
             clause.uses |= part.uses & known.seen;
         }
         clause.needs = clause.uses;
-        clause.guards = clause.uses & known.conditional;
     }
 
     void bind_atoms(Clause& clause, Known& known, std::vector<Clause>& bound) {
