@@ -53,6 +53,8 @@ TEST(Language, MatchesPairsAndWildcards) {
         {"(Likes, *)", "ada ada bo dog"},
         {"(Likes, _)", "ada bo dog"},
         {"(*, dog)", "Zoë ada ada dog"},
+        {"Folk, (*, _)", "Zoë ada bo"},
+        {"Folk, (_, *)", "Zoë ada bo"},
         {"(_, dog)", "Zoë ada dog"},
         {"Folk, !(Likes, *)", "Zoë"},
         {"Folk, ?(Likes, *)", "Zoë ada ada bo"},
@@ -81,11 +83,14 @@ TEST(Language, JoinsOnVariables) {
         {"Folk, ?(Fears, $x), Folk($x)", "bo/-"},
         {"Folk, ?(Owes, $x), Likes($x, $y)", "Zoë/-/- ada/-/- bo/ada/bo bo/ada/dog"},
         {"(Owes, $x) || (Fears, $y), Pace($x), Wet($y)", "Zoë/-/dog ada/-/dog bo/ada/-"},
-        {"Folk, (Likes, $x) || (Fears, $x)", "Zoë/dog ada/bo ada/dog bo/ada"},
+        {"Folk, (Likes, $x) || (Fears, $x)", "Zoë/dog ada/bo bo/ada"},
+        {"(Likes, $x) || (Fears, $x), Folk", "Zoë/dog ada/bo ada/dog bo/ada"},
+        {"Folk, ?(Owes, $x), !{ Wet($x) }", "bo/ada"},
         {"Folk, !{ (Likes, $x), Wet($x) }", "Zoë bo"},
         {"Folk, !{ (Likes, $x), !Wet($x) }", "Zoë ada"},
         {"Folk, !{ Likes($x, $this), !{ Pace($x) } }", "Zoë bo"},
-        {"Folk, { (Likes, $x) } Spot", "ada bo"},
+        {"Folk, { (Likes, $x) } Spot", "ada/bo ada/dog bo/ada"},
+        {"Folk, !{ { (Likes, $x) }, Wet($x) }", "Zoë bo"},
         {"Part($this.axle.pin)", "cart"},
         {"Leash, !Spot($this.seat)", "dog"},
     });
@@ -125,9 +130,11 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"(After, april)", "june may"},
         {"Transitive", "After"},
         {"gear.Armour(self)", "tor"},
+        {"gear.Armour(self|up)", "kay.sword tor tor.sword"},
         {"gear.Armour(up IsA)", "kay tor"},
         {"(IsA, Knight)", "kay tor"},
-        {"(IsA, $x)", "Beast/Beast Hound/Beast kay/Knight tor/Knight"},
+        {"(IsA, $x)", "Hound/Beast Hound/Hound kay/Knight kay/kay tor/Knight tor/tor"},
+        {"(IsA, Beast|self)", "Hound"},
         {"IsA(kay, $x)", "-/Knight -/kay"},
         {"SlotOf($x, $y)", "-/Knight.sword/Knight"},
         {"(Knight.sword, $x)", "kay/kay.sword tor/tor.sword"},
@@ -136,6 +143,33 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
         {"Beast|self", "bear"},
         {"Wet, !Beast", "bo"},
     });
+}
+
+TEST(Language, ARelationIsReflexiveOnlyIfItIsTransitive) {
+    World world = town();
+    for (const char* relation : {"After", "Fears"}) {
+        const ComponentId reflexive = tag(world, "flecs.core.Reflexive");
+        world.add(at(world, relation), reflexive);
+    }
+    EXPECT_EQ(rows_of(world, "(After, may)"), "june may");
+    EXPECT_EQ(rows_of(world, "(Fears, dog)"), "Zoë ada");
+}
+
+TEST(Language, AnEntityHasTheBasesOfItsBasesUnlessItsSourceIsSelf) {
+    World world = town();
+    Commands commands(world);
+    commands.add_base(at(world, "Pup"), at(world, "Hound"));
+    commands.apply();
+    EXPECT_EQ(rows_of(world, "(IsA, Beast|self)"), "Hound Pup");
+    EXPECT_EQ(rows_of(world, "IsA(self, Beast|self)"), "Hound");
+}
+
+TEST(Language, AListMatchesThePairsThatAnInstanceInherits) {
+    World world = town();
+    const ComponentId inherit = tag(world, "flecs.core.OnInstantiate.Inherit");
+    world.add(at(world, "Serves"), inherit);
+    relate(world, "Knight", "Serves", "ada");
+    EXPECT_EQ(rows_of(world, "and|Knight"), "kay tor");
 }
 
 TEST(Language, ReadsAnyLayoutAndAnyName) {
@@ -151,6 +185,9 @@ TEST(Language, ReadsAnyLayoutAndAnyName) {
     world.names().set(odd, "mk.2 (old)");
     const Entity unnamed = world.spawn(Spot{});
     world.hierarchy().attach(unnamed, odd);
+    EXPECT_EQ(rows_of(world, "Spot, (Identifier, Name)"), R"(mk\.2 (old))");
+    EXPECT_EQ(rows_of(world, "!(Identifier, Name), ChildOf($this, $x), Spot($x)"),
+              world.names().path(unnamed) + R"(/mk\.2 (old))");
     EXPECT_EQ(rows_of(world, R"(Spot(mk\.2\ \(old\)))"), "-");
     EXPECT_EQ(rows_of(world, "ChildOf(#" + to_string(unnamed) + ", $x)"), R"(-/mk\.2 (old))");
 }
@@ -176,6 +213,8 @@ TEST(Rows, GiveTheIdTheSourceAndTheValueOfEachTerm) {
     const World world = town();
     for (const auto& [text, expected] : Cases{
              {"Folk, Wet || Pace, ?Leash, !Part, (Owes, _)", "Folk Wet - - (Owes,*)"},
+             {"Spot, Wet, Folk, ?Pace, !Leash", "Spot=2 Wet Folk - -"},
+             {"Wet, !Folk, ?Pace", "Wet - Pace=2"},
              {"(Owes, *), Weather, Spot(cart)", "(Owes,ada)=4 Weather@Weather=7 Spot@cart=4"},
              {"gear.Armour, $this == kay", "gear.Armour@Knight=5 -"},
              {"Spot(up), $this == cart.seat.nail", "Spot@cart.seat=9 -"},

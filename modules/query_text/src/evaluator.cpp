@@ -205,7 +205,7 @@ bool Evaluator::test(Rest rest) {
     const Clause& clause = *step.clause;
     if (!clause.scope.empty()) {
         const bool has_row = !proceed({step.scope, true});
-        return has_row == (clause.op == Operator::exclude) || proceed(rest.next());
+        return has_row || proceed(rest.next());
     }
     if (clause.op == Operator::exclude) {
         return is_satisfied(clause.atoms.front()) || proceed(rest.next());
@@ -223,6 +223,11 @@ bool Evaluator::try_alternatives(Rest rest) {
     for (const Atom& atom : clause.atoms) {
         matches.clear();
         collect(atom, matches);
+        if (clause.once && matches.size() > 1 && !atom.branches.front().is_transitive) {
+            // The one that counts must not depend on the order in which the pairs were added.
+            const auto slot = [](const Match& match) { return match.target.index(); };
+            std::swap(matches.front(), *std::ranges::min_element(matches, {}, slot));
+        }
         const bool may_repeat = has_matched;
         for (const Match& match : matches) {
             budget_.spend();

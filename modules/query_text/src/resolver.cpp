@@ -87,7 +87,7 @@ private:
             }
             if (kind != nullptr) {
                 atom.first.value = catalog_.value_of(*kind);
-                atom.branches.push_back({kind, kind->is_shared && !condition.source.self});
+                atom.branches.push_back({kind, inherits(*kind) && !condition.source.self});
             }
             return atom;
         };
@@ -150,11 +150,22 @@ private:
         } else if (condition.form == Condition::Form::equals) {
             atom.test = Atom::Test::equals;
             atom.second = operand_for(condition.second);
+        } else if (asks_for_a_name(condition)) {
+            atom.test = Atom::Test::contains; // Every name has the empty text.
         } else {
             resolve_id(condition, atom);
             resolve_traversal(condition, atom);
         }
         return atom;
+    }
+
+    // Flecs keeps an entity's name in the pair `(Identifier, Name)`.
+    bool asks_for_a_name(const Condition& condition) {
+        const auto is = [](const Word& word, std::string_view name) {
+            return word.form == Word::Form::name && word.text == name;
+        };
+        return is(condition.first, "Identifier") && is(condition.second, "Name") &&
+               !condition.source.up && !catalog_.find("Identifier");
     }
 
     void resolve_id(const Condition& condition, Atom& atom) {
@@ -283,6 +294,9 @@ private:
             atom.test != Atom::Test::member) {
             std::ranges::for_each(derived_from(first.entity), add_branch);
         }
+        if (first.kind == &catalog_.is_a() && condition.second.self) {
+            atom.branches.front().inherits = true; // An entity has the pairs of its bases.
+        }
         if (atom.test != Atom::Test::pair || condition.second.self ||
             atom.second.form == Operand::Form::any || atom.source.form == Operand::Form::any) {
             return;
@@ -290,11 +304,12 @@ private:
         for (Branch& branch : atom.branches) {
             const Kind& kind = *branch.kind;
             const Value relation = catalog_.value_of(kind);
-            branch.is_reflexive = kind.role == Kind::Role::is_a ||
-                                  catalog_.has_trait(relation, "flecs.core.Reflexive");
             branch.is_transitive = kind.role == Kind::Role::is_a ||
                                    (kind.id && subject_.relations.options(kind.id).transitive) ||
                                    catalog_.has_trait(relation, "flecs.core.Transitive");
+            branch.is_reflexive =
+                kind.role == Kind::Role::is_a ||
+                (branch.is_transitive && catalog_.has_trait(relation, "flecs.core.Reflexive"));
         }
     }
 

@@ -84,13 +84,12 @@ private:
         if (mentions_this(clause)) {
             enumerate(this_variable, known, bound);
         }
-        Known inner{known.names, known.seen, {}, {}};
+        Known inner{known.names, known.seen, known.conditional, {}};
         clause.scope = bind_all(std::move(clause.scope), inner);
         for (const Clause& part : clause.scope) {
             clause.uses |= part.uses & known.seen;
         }
         clause.needs = clause.uses;
-        clause.guards = clause.uses & known.conditional;
     }
 
     void bind_atoms(Clause& clause, Known& known, std::vector<Clause>& bound) {
@@ -168,12 +167,16 @@ private:
 
     static void fix_meaning(const Clause& clause, Atom& atom, const Known& known,
                             bool was_source_open) {
+        const auto take_any = [](Operand& operand) {
+            operand.form = operand.form == Operand::Form::all ? Operand::Form::any : operand.form;
+        };
         if (clause.op == Operator::exclude) {
-            for (Operand* operand : {&atom.source, &atom.first, &atom.second}) {
-                if (operand->form == Operand::Form::all) {
-                    operand->form = Operand::Form::any;
-                }
-            }
+            take_any(atom.source);
+        }
+        if (clause.op == Operator::exclude || atom.first.form == Operand::Form::any ||
+            atom.second.form == Operand::Form::any) {
+            take_any(atom.first);
+            take_any(atom.second);
         }
         for (Branch& branch : atom.branches) {
             if (atom.second.form == Operand::Form::any) {
@@ -185,7 +188,7 @@ private:
             (atom.second.is_settable() && !known.seen[atom.second.variable]);
         const bool is_open = was_source_open || atom.source.form == Operand::Form::all;
         atom.names_first_link = is_open && !is_target_open;
-        atom.reflects_targets_only = is_open && is_target_open;
+        atom.reflects_sources_only = is_open && is_target_open;
     }
 
     static void order(Clause& clause, Known& known, bool was_source_open) {
@@ -222,8 +225,8 @@ private:
         } else if (is_chain || climbs) {
             clause.needs |= earlier & ~source;
         }
-        clause.once = clause.once ||
-                      (is_chain && (fresh & ~source).none() && !(was_source_open && has_wildcard));
+        const bool lists_matches = was_source_open && (has_wildcard || (fresh & ~source).any());
+        clause.once = clause.once || (is_chain && !lists_matches);
         if (clause.op == Operator::exclude) {
             clause.uses = earlier;
             return;
