@@ -102,10 +102,10 @@ void Resources::clear() noexcept {
         }
         const std::size_t births = births_;
         std::size_t birth = youngest->birth;
-        auto at = static_cast<std::size_t>(youngest - entries_.begin());
-        do {
-            dispose(*entries_[at].type, std::exchange(entries_[at].value, nullptr));
-        } while (births == births_ && at-- != 0 && entries_[at].birth == --birth);
+        for (auto end = static_cast<std::size_t>(youngest - entries_.begin()) + 1;
+             births == births_ && end != 0 && entries_[end - 1].birth == birth; --end, --birth) {
+            dispose(*entries_[end - 1].type, std::exchange(entries_[end - 1].value, nullptr));
+        }
     }
 }
 
