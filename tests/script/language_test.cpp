@@ -99,6 +99,15 @@ TEST(ScriptLanguage, RunsTemplates) {
     });
 }
 
+TEST(ScriptLanguage, PutsAWithAndAKindBeforeABase) {
+    expect_examples({
+        {"prefab P { Vec: {4} }\nVec e : P {}", "e[Vec].x", "0"},
+        {"prefab P { Vec: {4} }\nprefab Q { Vec: {5} }\nwith Vec, (IsA, Q) { e : P {} }",
+         "e[Vec].x", "5"},
+        {"template T { prop n: 1\n Vec: {n} }\nwith T(3), Vec(8) { e {} }", "e[Vec].x", "3"},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

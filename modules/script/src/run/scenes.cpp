@@ -19,11 +19,15 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     if (kind != none && tree_.role(kind) == Role::prefab) {
         give(node, {draft_.component_of(kind)}, nullptr);
     }
-    for (const NodeId base : bases) {
-        inherit(node, base);
-    }
     if (!frame_->given.empty()) {
         apply_given(node);
+    }
+    // A base passes on only what is not there yet.
+    if (kind != none && !bases.empty()) {
+        give(node, {draft_.component_of(kind)}, nullptr);
+    }
+    for (const NodeId base : bases) {
+        inherit(node, base);
     }
     annotate(statement, node);
     if (kind != none) {
@@ -107,12 +111,19 @@ void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     }
 }
 
+// Bases come first, and templates last.
 void Evaluator::apply_given(NodeId node) {
-    for (std::size_t at = 0; at != frame_->given.size(); ++at) {
-        const Given& given = frame_->given[at];
-        budget_.step();
-        if (given.key.target != node || !given.is_pair_scope) {
-            give(node, given.key, given.value.data());
+    budget_.step(frame_->given.size());
+    for (const int turn : {0, 1, 2}) {
+        for (std::size_t at = 0; at != frame_->given.size(); ++at) {
+            const Given& given = frame_->given[at];
+            const DraftComponent& component = draft_[given.key.component];
+            const int own_turn = component.role == Role::is_a ? 0
+                                 : component.runs == nullptr  ? 1
+                                                              : 2;
+            if (own_turn == turn && (given.key.target != node || !given.is_pair_scope)) {
+                give(node, given.key, given.value.data());
+            }
         }
     }
 }
