@@ -108,6 +108,14 @@ TEST(ScriptLanguage, PutsAWithAndAKindBeforeABase) {
     });
 }
 
+TEST(ScriptLanguage, KeepsTheNamesThatATemplateWasDefinedWith) {
+    expect_examples({
+        {"template T { Vec { Vec: {2} } }\nT e", "e.Vec[Vec].x", "2"},
+        {"Lit {}\ntemplate T { c { Lit } }\ne { Lit {}\n T: {} }", "e.c.has(Lit)", "true"},
+        {"template T { own {}\n c { own } }\nown {}\nT e", "e.c.has(e.own)", "true"},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

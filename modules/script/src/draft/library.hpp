@@ -99,6 +99,7 @@ struct Definition {
     std::vector<Value> captures;
     std::vector<std::string> usings;
     std::string home;
+    std::map<std::string, std::string> outer_names; // The paths that names had there.
 };
 
 // A name in a tree of paths. It has no entity until a script needs one.

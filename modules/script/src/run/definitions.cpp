@@ -86,6 +86,12 @@ void Evaluator::define_template(const Stmt& statement) {
     Frame frame(frame_->program, unit, trial);
     const Activation active(*this, frame);
     enter(*made, frame);
+    for (const std::string& name : unit.mentions) {
+        const Segment first(name);
+        if (const NodeId outer = look_up(tree_, frame, {&first, 1}); outer != none) {
+            budget_.charge(made->outer_names.emplace(name, tree_.path(outer)).first->second.size());
+        }
+    }
     const Entity nobody;
     set_variable(0, draft_.library.shapes.of(TypeKind::entity), &nobody);
     const auto is_prop = [](const Stmt* one) {
@@ -156,6 +162,7 @@ void Evaluator::run_template(NodeId instance, ComponentNumber component) {
                        tree_.declare(type, "mut", Segment::hash_of("mut")));
         }
         frame.instance = instance;
+        frame.running = &definition;
         if (frame.binding.part_tag == none) {
             frame.binding.part_tag = draft_.part_tag(definition.path);
         }

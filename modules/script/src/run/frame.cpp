@@ -33,12 +33,22 @@ private:
     NodeId home_;
 };
 
+NodeId find_as_defined(Tree& tree, const Definition& definition, std::span<const Segment> path) {
+    const auto outer = definition.outer_names.find(path[0].text);
+    const NodeId first = outer != definition.outer_names.end() ? tree.find(outer->second) : none;
+    return first != none ? tree.find(first, path.subspan(1)) : none;
+}
+
 // `found` has an earlier answer if its node is not `none`, and gets this one.
 NodeId search(Tree& tree, const Frame& frame, std::span<const Segment> path,
               Binding::Found& found) {
     for (std::size_t at = 0; at != frame.usings.size() && found.node == none; ++at) {
         tree.budget().step();
         found.node = tree.find(frame.usings[at], path);
+        found.scope = none;
+    }
+    if (found.node == none && frame.running != nullptr) {
+        found.node = find_as_defined(tree, *frame.running, path);
         found.scope = none;
     }
     if (found.node != none && found.scope == none) {

@@ -17,7 +17,7 @@ struct Binding {
         std::uint64_t version = 0;
         std::uint64_t usings = 0;
         std::size_t length = 0;
-        NodeId scope = none; // Where the search ended. `none` if it was in a `using`.
+        NodeId scope = none; // Where the search ended. `none` if it needed no scope.
         NodeId node = none;
     };
 
@@ -75,9 +75,11 @@ struct Frame {
     // In a template. From its instance, a search goes on where the template was defined.
     NodeId instance = none;
     ComponentNumber part_tag = none;
+    const Definition* running = nullptr;
 };
 
-// Searches the usings, then each scope outwards, then the built-ins. `none` if there is none.
+// Searches the usings, then what a template knew when it was defined, then each scope outwards,
+// then the built-ins. `none` if there is none.
 NodeId look_up(Tree& tree, const Frame& frame, std::span<const Segment> path);
 
 // The same for the first `length` parts of a name, remembering the answer.

@@ -170,6 +170,9 @@ Name& Parser::read_path() {
         }
         take();
     }
+    if (variables_.is_in_definition()) {
+        variables_.unit().mentions.insert(name.path[0].text);
+    }
     return name;
 }
 

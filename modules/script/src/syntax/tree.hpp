@@ -153,6 +153,7 @@ struct Unit {
     std::vector<Capture> captures;
     std::vector<std::string> variables; // By slot.
     std::set<std::string, std::less<>> entity_names;
+    std::set<std::string, std::less<>> mentions; // In a definition, the first part of each path.
     bool has_computed_names = false;
     std::uint32_t expression_sites = 0;
     std::uint32_t name_sites = 0;
