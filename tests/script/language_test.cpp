@@ -116,6 +116,14 @@ TEST(ScriptLanguage, KeepsTheNamesThatATemplateWasDefinedWith) {
     });
 }
 
+TEST(ScriptLanguage, RunsATemplateAgainInPlaceOfItsOwnChildren) {
+    expect_examples({
+        {"prefab P { arm { Vec: {2} } }\ntemplate T { (IsA, P) }\ne { T: {}; T: {} }",
+         "e.arm[Vec].x", "2"},
+        {"template T { c { Vec: {x += 1} } }\ne { c {}\n T: {}; T: {} }", "e.c[Vec].x", "1"},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

@@ -16,6 +16,9 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     }
     const NodeId kind = own_kind != none ? own_kind : frame_->context.default_type;
     const NodeId node = declare(statement.name);
+    if (tree_[node].parent == frame_->instance) {
+        draft_.put(node, {frame_->part_tag}); // It may have been there already.
+    }
     if (kind != none && tree_.role(kind) == Role::prefab) {
         give(node, {draft_.component_of(kind)}, nullptr);
     }
@@ -230,13 +233,7 @@ void Evaluator::give(NodeId node, Key key, const void* value) {
 
 void Evaluator::inherit(NodeId node, NodeId base) {
     std::vector<std::pair<NodeId, ComponentNumber>> instances;
-    const NodeId first_new = tree_.size();
     draft_.inherit(node, base, instances);
-    for (NodeId part = first_new; node == frame_->instance && part != tree_.size(); ++part) {
-        if (tree_[part].parent == node && tree_[part].is_made()) {
-            draft_.put(part, {frame_->part_tag});
-        }
-    }
     for (const auto& [instance, component] : instances) {
         run_template(instance, component);
     }
