@@ -124,6 +124,14 @@ TEST(ScriptLanguage, RunsATemplateAgainInPlaceOfItsOwnChildren) {
     });
 }
 
+TEST(ScriptLanguage, TakesBracesAfterTheLineOfAKindAsAnotherEntity) {
+    expect_examples({
+        {"Tag {}\nTag e\n{ Vec }", "e.has(Vec)", "false"},
+        {"@brief Hi\ne\n{ Vec }", "e.has(Vec)", "true"},
+        {"$\n{ Vec: {3} }", "Vec[Vec].x", "3"},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

@@ -31,6 +31,9 @@ const Stmt* Parser::read_pair_statement() {
 Stmt& Parser::read_named_statement(bool is_entity) {
     Stmt& statement = new_statement(Stmt::Kind::entity, token_.place);
     if (accept("$")) {
+        if (at_scope()) {
+            skip_newlines();
+        }
         read_entity(statement);
         statement.kind = Stmt::Kind::singleton;
         return statement;
@@ -55,6 +58,9 @@ Stmt& Parser::read_named_statement(bool is_entity) {
     } else {
         token_ = start;
         statement.name = read_entity_name();
+        if (at_scope()) {
+            skip_newlines();
+        }
     }
     read_entity(statement);
     return statement;
@@ -86,7 +92,8 @@ void Parser::read_entity(Stmt& entity) {
     }
     if (accept("=")) {
         read_assignment(entity);
-    } else if (at_scope()) {
+    } else if (token_.is("{") ||
+               (entity.id.first == nullptr && !entity.bases.empty() && at_scope())) {
         entity.body = read_block();
     }
 }
