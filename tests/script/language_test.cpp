@@ -132,6 +132,13 @@ TEST(ScriptLanguage, TakesBracesAfterTheLineOfAKindAsAnotherEntity) {
     });
 }
 
+TEST(ScriptLanguage, DeclaresTheTargetOfAPairScopeWhereItStands) {
+    expect_examples({
+        {"R {}\nhub {}\na { (R, hub) { b {} } }", "a.b.has(pair(R, a.hub))", "true"},
+        {"R {}\nfar.hub {}\na { (R, far.hub) { b {} } }", "a.b.has(pair(R, far.hub))", "true"},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

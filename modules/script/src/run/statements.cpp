@@ -202,16 +202,21 @@ void Evaluator::run_with(const Stmt& statement) {
 
 // It makes its two entities if need be, and hides the scopes of that relationship around it.
 void Evaluator::run_pair_scope(const Stmt& statement) {
-    const auto find_or_make = [this](const Name& name) {
-        NodeId node = try_resolve(name);
-        if (node == none) {
-            node = declare(&name);
-            apply_given(node);
+    const auto find_or_make = [this](const Name& name, NodeId found) {
+        if (found == none) {
+            found = declare(&name);
+            apply_given(found);
         }
-        return node;
+        return found;
     };
-    const NodeId relation = find_or_make(*statement.id.first);
-    const NodeId target = find_or_make(*statement.id.second);
+    const NodeId relation = find_or_make(*statement.id.first, try_resolve(*statement.id.first));
+
+    // A plain name declares the target here, even if a scope further out has one of that name.
+    const Name& second = *statement.id.second;
+    const NodeId known = try_resolve(second);
+    const bool is_plain = second.path.size() == 1 && second.computed == nullptr && known != none &&
+                          tree_.item(known) == nullptr;
+    const NodeId target = find_or_make(second, is_plain ? none : known);
     const ComponentNumber number = draft_.component_of(relation);
 
     std::vector<Given>& given = frame_->given;
