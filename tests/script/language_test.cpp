@@ -139,6 +139,13 @@ TEST(ScriptLanguage, DeclaresTheTargetOfAPairScopeWhereItStands) {
     });
 }
 
+TEST(ScriptLanguage, TakesZeroAndAConstantAsEntities) {
+    expect_examples({
+        {"export const nobody = entity: 0\ne {}", "nobody == 0 && e != 0", "true"},
+        {"enum E { Low, High }", "E.High.name()", "\"High\""},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

@@ -25,6 +25,10 @@ bool is_convertible(const Shape& from, const Shape& to) noexcept {
 
 } // namespace
 
+bool is_zero(const Code& code) noexcept {
+    return code.op == Code::Op::number && code.type->is(TypeKind::i64) && code.scalar.bits == 0;
+}
+
 void fail_no_member(Place place, const Shape& type, std::string_view name) {
     std::vector<std::string> names;
     names.reserve(type.members.size());
@@ -117,6 +121,9 @@ const Code& Checker::convert(const Code& code, const Shape& type) {
         Code& pair = make(Op::members, type, source);
         add_member(pair, {0, code.type}, code);
         return pair;
+    }
+    if (type.is(TypeKind::entity) && is_zero(code)) {
+        return number({}, type, source);
     }
     if (!is_convertible(*code.type, type)) {
         fail(source.place, "expected a value of the type " + name_of(type) +

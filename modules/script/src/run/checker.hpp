@@ -83,6 +83,9 @@ private:
     return in_quotes(type.type.name());
 }
 
+// Whether it is the literal 0, which is also the null entity.
+[[nodiscard]] bool is_zero(const Code& code) noexcept;
+
 [[noreturn]] void fail_no_member(Place place, const Shape& type, std::string_view name);
 
 } // namespace varve::detail::script

@@ -109,7 +109,8 @@ const Shape& Checker::operand_type(const Expr& expr, Operator op, const Code& le
         (left.type->is_scalar() || left.type->is(TypeKind::string))) {
         return *left.type;
     }
-    if (is_equality && either(TypeKind::entity) && either(TypeKind::enumeration)) {
+    if (is_equality && either(TypeKind::entity) &&
+        (either(TypeKind::enumeration) || is_zero(left) || is_zero(right))) {
         return scalar(TypeKind::entity);
     }
     if (!left.type->is_number() || !right.type->is_number()) {
@@ -200,8 +201,12 @@ const Code& Checker::check_call(const Expr& expr, const Shape* hint) {
     }
     const Code& found =
         has_path ? check_path(expr, expr.name->path.size() - 1, nullptr) : check(*expr.parts[0]);
-    const Code& receiver = convert(found, *found.type);
     const std::string& name = has_path ? expr.name->path.back().text : expr.text;
+    const Shape& entity = scalar(TypeKind::entity);
+    const bool is_entity = found.type->is(TypeKind::enumeration) &&
+                           draft_.library.method(name, *found.type) == nullptr &&
+                           draft_.library.method(name, entity) != nullptr;
+    const Code& receiver = convert(found, is_entity ? entity : *found.type);
     const Definition* const method = draft_.library.method(name, *receiver.type);
     if (method == nullptr) {
         std::vector<std::string> names = draft_.library.method_names(*receiver.type);
