@@ -76,7 +76,7 @@ void Holdings::add_to(DumpLine& line, Entity entity) const {
         }
     }
     for (const Extra& slot : std::ranges::equal_range(slots_, entity, {}, &Extra::owner)) {
-        line.add_pair("SlotOf", slot.target);
+        line.add_pair("SlotOf", as_declared({slot.target, entity}).whole);
     }
 }
 
@@ -95,7 +95,8 @@ void Holdings::add_component(DumpLine& line, const Catalogue::Item& item, const 
 void Holdings::add_pair(DumpLine& line, const Extra& pair) const {
     if (pair.item->id == has_slot_) {
         if (const Entity slot = world_.prefabs().prefab_of(pair.target)) {
-            line.add_pair(path_of(state_, slot), pair.target);
+            const Entity declared = as_declared({pair.owner, pair.target}).part;
+            line.add_pair(path_of(state_, declared != pair.target ? declared : slot), pair.target);
         }
     } else if (pair.item->id == is_a_) {
         add_base(line, pair.owner, pair.target);
@@ -117,6 +118,23 @@ void Holdings::add_base(DumpLine& line, Entity entity, Entity base) const {
     for (const Entity above : state_.relations().targets(base, is_a_)) {
         add_base(line, base, above);
     }
+}
+
+// A variant has copies of its base's slots, which a dump shows by their originals.
+Holdings::Slot Holdings::as_declared(Slot slot) const {
+    const HierarchyView hierarchy = state_.hierarchy();
+    while (const Entity original = world_.prefabs().prefab_of(slot.part)) {
+        Entity whole = original;
+        for (Entity own = slot.part; own && whole && own != slot.whole;
+             own = hierarchy.parent(own)) {
+            whole = hierarchy.parent(whole);
+        }
+        if (!whole || !state_.relations().has_direct(whole, has_slot_, original)) {
+            break;
+        }
+        slot = {whole, original};
+    }
+    return slot;
 }
 
 // A template without props has a value all the same.

@@ -33,11 +33,17 @@ private:
         Entity target{};
     };
 
+    struct Slot {
+        Entity whole;
+        Entity part;
+    };
+
     void index_table(std::uint32_t position);
     void index_pairs(const Catalogue::Item& relation);
     void add_component(DumpLine& line, const Catalogue::Item& item, const void* value) const;
     void add_pair(DumpLine& line, const Extra& pair) const;
     void add_base(DumpLine& line, Entity entity, Entity base) const;
+    [[nodiscard]] Slot as_declared(Slot slot) const;
     [[nodiscard]] bool is_template(const Catalogue::Item& item) const;
     [[nodiscard]] bool is_constant(const Extra& pair) const;
     [[nodiscard]] bool has_value_beside(const Extra& pair) const;
