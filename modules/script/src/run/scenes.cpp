@@ -250,6 +250,13 @@ Key Evaluator::resolve(const Id& id) {
     const bool is_constant =
         type != nullptr && !path.empty() && type->type.find_constant(path.back().text) != nullptr &&
         (path.size() == 1 || look_up(tree_, *frame_, *id.second, path.size() - 1) == first);
+    if (!is_constant && type != nullptr && !path.empty() && try_resolve(*id.second) == none) {
+        std::vector<std::string> constants;
+        for (const Constant& constant : type->type.constants()) {
+            constants.push_back(constant.name);
+        }
+        fail_unknown(tree_, *frame_, id.second->place, path, std::move(constants));
+    }
     return {number, is_constant ? constant_node(first, path.back().text) : resolve(*id.second)};
 }
 

@@ -5,6 +5,17 @@
 #include "syntax/parser.hpp"
 
 namespace varve::detail::script {
+namespace {
+
+// A misspelt keyword reads as the kind of an entity, so the parser stumbles only further on.
+std::string keyword_advice(std::string_view word) {
+    const std::string keywords[] = {"const", "export", "for", "prop", "template"};
+    const bool is_lower_case = word[0] >= 'a' && word[0] <= 'z';
+    const std::string advice = is_lower_case ? suggest(word, keywords) : "";
+    return advice.empty() ? advice : ' ' + in_quotes(word) + " is not a keyword." + advice;
+}
+
+} // namespace
 
 Block Parser::read_statements() {
     Block block;
@@ -54,7 +65,16 @@ const Stmt* Parser::read_statement(bool follows_comma) {
     if (const Stmt* const statement = read_keyword_statement()) {
         return statement;
     }
-    return &read_named_statement(follows_comma);
+    const Token first = token_;
+    const bool may_be_keyword = first.kind == Token::Kind::word && peek().kind == Token::Kind::word;
+    try {
+        return &read_named_statement(follows_comma);
+    } catch (Fault& fault) {
+        if (may_be_keyword && fault.code == Errc::invalid_script) {
+            fault.message += keyword_advice(first.text);
+        }
+        throw;
+    }
 }
 
 const Stmt* Parser::read_annotated() {
