@@ -18,6 +18,13 @@ TEST_F(Command, DumpsAScriptAsItDoesTheSaveThatIsMadeFromIt) {
     }
 }
 
+TEST_F(Command, DumpsAnInheritedSlotUnderThePrefabThatDeclaredIt) {
+    write("scene.flecs", "prefab A { slot s }\nprefab B : A {}\nb : B {}");
+    const std::string dump = output_of("dump scene.flecs");
+    EXPECT_THAT(dump, HasSubstr(R"("B.s","prefab":true,"tags":[],"pairs":[["SlotOf","A"]])"));
+    EXPECT_THAT(dump, HasSubstr(R"(["A.s","b.s"])"));
+}
+
 TEST_F(Command, GivesThePlaceOfAMistakeInAScript) {
     write("bad.flecs", "a {}\nb { c }");
     EXPECT_THAT(error_of("check bad.flecs", 1), HasSubstr("bad.flecs:2:5: 'c' is not known here."));
