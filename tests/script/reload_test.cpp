@@ -49,6 +49,29 @@ TEST(ScriptReload, GivesWhatAFirstLoadGives) {
     }
 }
 
+TEST(ScriptReload, LeaksNothingWhileTheProgramSetsPropsBetweenLoads) {
+    const std::string text =
+        "prefab P { arm {}\n _ {} }\n"
+        "template T { prop n: 1\n (IsA, P)\n for i in 0..n { _ : P {} } }\nT own";
+    Stage stage;
+    ASSERT_EQ(stage.load(text), "");
+    ASSERT_EQ(stage.run("T other"), "");
+    const std::size_t size = stage.world.size();
+    const std::size_t components = stage.world.component_ids().size();
+    for (int round = 0; round != 3; ++round) {
+        const ValueArray props = stage.runner.evaluate("T: {3}").value();
+        stage.world.set(stage.find("own"), stage.world.find_component("T"), props.data());
+        ASSERT_EQ(stage.load(text), "");
+        EXPECT_EQ(stage.world.size(), size);
+        EXPECT_EQ(stage.world.component_ids().size(), components);
+        EXPECT_TRUE(stage.find("own.arm") && stage.find("other.arm"));
+
+        const std::uint64_t hash = state_hash(stage.world);
+        EXPECT_NE(stage.load(text + "\nown { Missing }"), "");
+        EXPECT_EQ(state_hash(stage.world), hash);
+    }
+}
+
 TEST(ScriptReload, CarriesValuesOverToAChangedType) {
     Stage stage;
     ASSERT_EQ(stage.load("struct S { n = i16 }\nR {}\na { S: {1} }\n$ { S: {4} }"), "");
