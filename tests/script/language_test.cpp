@@ -99,6 +99,53 @@ TEST(ScriptLanguage, RunsTemplates) {
     });
 }
 
+TEST(ScriptLanguage, PutsAWithAndAKindBeforeABase) {
+    expect_examples({
+        {"prefab P { Vec: {4} }\nVec e : P {}", "e[Vec].x", "0"},
+        {"prefab P { Vec: {4} }\nprefab Q { Vec: {5} }\nwith Vec, (IsA, Q) { e : P {} }",
+         "e[Vec].x", "5"},
+        {"template T { prop n: 1\n Vec: {n} }\nwith T(3), Vec(8) { e {} }", "e[Vec].x", "3"},
+    });
+}
+
+TEST(ScriptLanguage, KeepsTheNamesThatATemplateWasDefinedWith) {
+    expect_examples({
+        {"template T { Vec { Vec: {2} } }\nT e", "e.Vec[Vec].x", "2"},
+        {"Lit {}\ntemplate T { c { Lit } }\ne { Lit {}\n T: {} }", "e.c.has(Lit)", "true"},
+        {"template T { own {}\n c { own } }\nown {}\nT e", "e.c.has(e.own)", "true"},
+    });
+}
+
+TEST(ScriptLanguage, RunsATemplateAgainInPlaceOfItsOwnChildren) {
+    expect_examples({
+        {"prefab P { arm { Vec: {2} } }\ntemplate T { (IsA, P) }\ne { T: {}; T: {} }",
+         "e.arm[Vec].x", "2"},
+        {"template T { c { Vec: {x += 1} } }\ne { c {}\n T: {}; T: {} }", "e.c[Vec].x", "1"},
+    });
+}
+
+TEST(ScriptLanguage, TakesBracesAfterTheLineOfAKindAsAnotherEntity) {
+    expect_examples({
+        {"Tag {}\nTag e\n{ Vec }", "e.has(Vec)", "false"},
+        {"@brief Hi\ne\n{ Vec }", "e.has(Vec)", "true"},
+        {"$\n{ Vec: {3} }", "Vec[Vec].x", "3"},
+    });
+}
+
+TEST(ScriptLanguage, DeclaresTheTargetOfAPairScopeWhereItStands) {
+    expect_examples({
+        {"R {}\nhub {}\na { (R, hub) { b {} } }", "a.b.has(pair(R, a.hub))", "true"},
+        {"R {}\nfar.hub {}\na { (R, far.hub) { b {} } }", "a.b.has(pair(R, far.hub))", "true"},
+    });
+}
+
+TEST(ScriptLanguage, TakesZeroAndAConstantAsEntities) {
+    expect_examples({
+        {"export const nobody = entity: 0\ne {}", "nobody == 0 && e != 0", "true"},
+        {"enum E { Low, High }", "E.High.name()", "\"High\""},
+    });
+}
+
 // The first is the published first output of SplitMix64 for the seed 0.
 TEST(ScriptLanguage, DrawsTheSameNumbersOnEveryPlatform) {
     expect_examples({

@@ -16,14 +16,21 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     }
     const NodeId kind = own_kind != none ? own_kind : frame_->context.default_type;
     const NodeId node = declare(statement.name);
+    if (tree_[node].parent == frame_->instance) {
+        draft_.put(node, {frame_->part_tag}); // It may have been there already.
+    }
     if (kind != none && tree_.role(kind) == Role::prefab) {
+        give(node, {draft_.component_of(kind)}, nullptr);
+    }
+    if (!frame_->given.empty()) {
+        apply_given(node);
+    }
+    // A base passes on only what is not there yet.
+    if (kind != none && !bases.empty()) {
         give(node, {draft_.component_of(kind)}, nullptr);
     }
     for (const NodeId base : bases) {
         inherit(node, base);
-    }
-    if (!frame_->given.empty()) {
-        apply_given(node);
     }
     annotate(statement, node);
     if (kind != none) {
@@ -111,12 +118,19 @@ void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     }
 }
 
+// Bases come first, and templates last.
 void Evaluator::apply_given(NodeId node) {
-    for (std::size_t at = 0; at != frame_->given.size(); ++at) {
-        const Given& given = frame_->given[at];
-        budget_.step();
-        if (given.key.target != node || !given.is_pair_scope) {
-            give(node, given.key, given.value.data());
+    budget_.step(frame_->given.size());
+    for (const int turn : {0, 1, 2}) {
+        for (std::size_t at = 0; at != frame_->given.size(); ++at) {
+            const Given& given = frame_->given[at];
+            const DraftComponent& component = draft_[given.key.component];
+            const int own_turn = component.role == Role::is_a ? 0
+                                 : component.runs == nullptr  ? 1
+                                                              : 2;
+            if (own_turn == turn && (given.key.target != node || !given.is_pair_scope)) {
+                give(node, given.key, given.value.data());
+            }
         }
     }
 }
@@ -223,13 +237,7 @@ void Evaluator::give(NodeId node, Key key, const void* value) {
 
 void Evaluator::inherit(NodeId node, NodeId base) {
     std::vector<std::pair<NodeId, ComponentNumber>> instances;
-    const NodeId first_new = tree_.size();
     draft_.inherit(node, base, instances);
-    for (NodeId part = first_new; node == frame_->instance && part != tree_.size(); ++part) {
-        if (tree_[part].parent == node && tree_[part].is_made()) {
-            draft_.put(part, {frame_->part_tag});
-        }
-    }
     for (const auto& [instance, component] : instances) {
         run_template(instance, component);
     }
@@ -246,6 +254,13 @@ Key Evaluator::resolve(const Id& id) {
     const bool is_constant =
         type != nullptr && !path.empty() && type->type.find_constant(path.back().text) != nullptr &&
         (path.size() == 1 || look_up(tree_, *frame_, *id.second, path.size() - 1) == first);
+    if (!is_constant && type != nullptr && !path.empty() && try_resolve(*id.second) == none) {
+        std::vector<std::string> constants;
+        for (const Constant& constant : type->type.constants()) {
+            constants.push_back(constant.name);
+        }
+        fail_unknown(tree_, *frame_, id.second->place, path, std::move(constants));
+    }
     return {number, is_constant ? constant_node(first, path.back().text) : resolve(*id.second)};
 }
 
