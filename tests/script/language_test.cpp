@@ -24,6 +24,7 @@ TEST(ScriptLanguage, CalculatesByTheRulesOfEachType) {
     expect_examples({
         {"", "1 + 2 * 3 << 1 | 1", "15"},
         {"", "9 / 2", "4.5"},
+        {"Hand { OneOf; left {} }\na { (Hand, left) }", "a.has(Hand, Hand.left)", "true"},
         {"a {}", "a.parent() == #0", "true"},
         {"", "i32: -9 / 2", "-4"},
         {"", "-0b101 % 3 + 0x10", "14"},

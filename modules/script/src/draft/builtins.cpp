@@ -131,6 +131,7 @@ void Library::add_core() {
         {"AutoOverride", Role::auto_override},
         {"Module", Role::module},
         {"Final", Role::final},
+        {"OneOf", Role::one_of},
         {"Exclusive", Role::exclusive},
         {"Symmetric", Role::symmetric},
         {"Transitive", Role::transitive},
@@ -149,7 +150,7 @@ void Library::add_core() {
     }
     for (const char* name :
          {"Acyclic", "CanToggle", "Component", "DependsOn", "Inheritable", "NotQueryable",
-          "OnDelete", "OneOf", "OrderedChildren", "Override", "Reflexive", "Relationship", "Remove",
+          "OnDelete", "OrderedChildren", "Override", "Reflexive", "Relationship", "Remove",
           "Singleton", "Target", "Trait", "Traversable"}) {
         built_in(std::string("core.") + name);
     }

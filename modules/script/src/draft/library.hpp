@@ -34,6 +34,7 @@ enum class Role : std::uint8_t {
     templated,
     module,
     final,
+    one_of,
     exclusive,
     symmetric,
     transitive,

@@ -65,6 +65,7 @@ private:
 
     // scenes.cpp
     NodeId run_entity(const Stmt& statement);
+    NodeId declare_subject(const Stmt& statement);
     void run_body(const Stmt& statement, NodeId node, NodeId kind);
     NodeId declare(const Name* name);
     NodeId declare_path(NodeId parent, std::span<const Segment> path);
@@ -82,6 +83,7 @@ private:
     Key resolve(const Id& id);
     NodeId resolve(const Name& name);
     NodeId try_resolve(const Name& name);
+    NodeId find_choice(NodeId relation, std::span<const Segment> path);
     NodeId constant_node(NodeId type, std::string_view name);
 
     // moulds.cpp

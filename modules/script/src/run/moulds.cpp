@@ -135,7 +135,7 @@ void Evaluator::run_entity_statement(const Stmt& statement) {
         return;
     }
     const NodeId first_new = tree_.size();
-    const NodeId node = declare(statement.name);
+    const NodeId node = declare_subject(statement);
     const Node& made = tree_[node];
     const bool is_blank = node >= first_new && made.state == Node::State::fresh &&
                           made.parent == frame_->context.parent && made.meaning == none &&

@@ -15,10 +15,7 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
         bases.push_back(resolve(*base));
     }
     const NodeId kind = own_kind != none ? own_kind : frame_->context.default_type;
-    const NodeId node = declare(statement.name);
-    if (tree_[node].parent == frame_->instance) {
-        draft_.put(node, {frame_->part_tag}); // It may have been there already.
-    }
+    const NodeId node = declare_subject(statement);
     if (kind != none && tree_.role(kind) == Role::prefab) {
         give(node, {draft_.component_of(kind)}, nullptr);
     }
@@ -45,6 +42,14 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     }
     run_body(statement, node, kind);
     place = outer;
+    return node;
+}
+
+NodeId Evaluator::declare_subject(const Stmt& statement) {
+    const NodeId node = declare(statement.name);
+    if (tree_[node].parent == frame_->instance) {
+        draft_.put(node, {frame_->part_tag}); // It may have been there already.
+    }
     return node;
 }
 
@@ -254,6 +259,10 @@ Key Evaluator::resolve(const Id& id) {
     const bool is_constant =
         type != nullptr && !path.empty() && type->type.find_constant(path.back().text) != nullptr &&
         (path.size() == 1 || look_up(tree_, *frame_, *id.second, path.size() - 1) == first);
+    if (const NodeId choice = !is_constant && !path.empty() ? find_choice(first, path) : none;
+        choice != none) {
+        return {number, choice};
+    }
     if (!is_constant && type != nullptr && !path.empty() && try_resolve(*id.second) == none) {
         std::vector<std::string> constants;
         for (const Constant& constant : type->type.constants()) {
@@ -262,6 +271,17 @@ Key Evaluator::resolve(const Id& id) {
         fail_unknown(tree_, *frame_, id.second->place, path, std::move(constants));
     }
     return {number, is_constant ? constant_node(first, path.back().text) : resolve(*id.second)};
+}
+
+// The targets of a `OneOf` relationship are its children, or those of the entity that it names.
+NodeId Evaluator::find_choice(NodeId relation, std::span<const Segment> path) {
+    const ComponentNumber one_of = draft_.component_of(Role::one_of);
+    for (const NodeId folder : draft_.targets(relation, one_of)) {
+        if (const NodeId found = tree_.find(folder, path); found != none) {
+            return found;
+        }
+    }
+    return draft_.owns(relation, {one_of}) ? tree_.find(relation, path) : none;
 }
 
 // The constants of the program's enums get their entities when they are first needed.
