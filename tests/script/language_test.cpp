@@ -95,6 +95,8 @@ TEST(ScriptLanguage, RunsTemplates) {
         {"template T { c { entity: {this} } }\nT e", "e.c[entity]", R"("e")"},
         {"template T { mut on: false\n bool: on }\nT e\ne { T.mut: {true} }", "e[bool]", "true"},
         {"template T { prop a: 1\n prop b: \"x\" }", "T: {a: 2}", R"({"a": 2, "b": "x"})"},
+        {"template Up { Vec: {y += 1} }\ntemplate T { Up c { Vec: {0, 5} } }\nT e", "e.c[Vec].y",
+         "6"},
         {"template T { Tag {}\n c { Tag } }\nT e\nT f", "f.c.has(f.Tag)", "true"},
     });
 }

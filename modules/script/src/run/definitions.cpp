@@ -169,10 +169,23 @@ void Evaluator::run_template(NodeId instance, ComponentNumber component) {
         frame.part_tag = frame.binding.part_tag;
         drop_parts(instance, frame.part_tag);
         run_block(frame.unit.body, {instance, instance});
+        for (const auto& [inner, its_template] : frame.instances) {
+            run_template(inner, its_template);
+        }
     } catch (Fault& fault) {
         fault.caller = caller;
         throw;
     }
+}
+
+// Within another template it waits, and so sees all that the other's body gives the instance.
+void Evaluator::start_template(NodeId instance, ComponentNumber component) {
+    if (frame_->instance == none) {
+        run_template(instance, component);
+        return;
+    }
+    budget_.charge(sizeof(instance) + sizeof(component));
+    frame_->instances.emplace_back(instance, component);
 }
 
 void Evaluator::load_props(Stmt::Kind kind, NodeId instance, NodeId type) {

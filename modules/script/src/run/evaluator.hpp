@@ -97,6 +97,7 @@ private:
     void define_function(const Stmt& statement);
     void define_template(const Stmt& statement);
     void collect(const Frame& frame, Stmt::Kind kind, const std::string& path, Value& defaults);
+    void start_template(NodeId instance, ComponentNumber component);
     void load_props(Stmt::Kind kind, NodeId instance, NodeId type);
     void drop_parts(NodeId instance, ComponentNumber tag);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "run/code.hpp"
@@ -76,6 +77,7 @@ struct Frame {
     NodeId instance = none;
     ComponentNumber part_tag = none;
     const Definition* running = nullptr;
+    std::vector<std::pair<NodeId, ComponentNumber>> instances; // To run once the body has ended.
 };
 
 // Searches the usings, then what a template knew when it was defined, then each scope outwards,

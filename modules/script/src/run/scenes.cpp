@@ -110,7 +110,7 @@ void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     }
     give(node, key, nullptr);
     if (draft_[key.component].runs != nullptr && statement.value == nullptr) {
-        run_template(node, key.component);
+        start_template(node, key.component);
     }
 }
 
@@ -227,7 +227,7 @@ void Evaluator::give(NodeId node, Key key, const void* value) {
     }
     draft_.give(node, key, value);
     if (value != nullptr && component.runs != nullptr && key.target == root) {
-        run_template(node, key.component);
+        start_template(node, key.component);
     }
 }
 
@@ -235,7 +235,7 @@ void Evaluator::inherit(NodeId node, NodeId base) {
     std::vector<std::pair<NodeId, ComponentNumber>> instances;
     draft_.inherit(node, base, instances);
     for (const auto& [instance, component] : instances) {
-        run_template(instance, component);
+        start_template(instance, component);
     }
 }
 
