@@ -97,6 +97,8 @@ TEST(ScriptLanguage, RunsTemplates) {
         {"template T { prop a: 1\n prop b: \"x\" }", "T: {a: 2}", R"({"a": 2, "b": "x"})"},
         {"template Up { Vec: {y += 1} }\ntemplate T { Up c { Vec: {0, 5} } }\nT e", "e.c[Vec].y",
          "6"},
+        {"template Up { Vec: {y += 1} }\nUp e { Vec: {0, 5} }", "e[Vec].y", "6"},
+        {"template Up { Vec: {y += 1} }\nUp e() { Vec: {0, 5} }", "e[Vec].y", "5"},
         {"template T { Tag {}\n c { Tag } }\nT e\nT f", "f.c.has(f.Tag)", "true"},
     });
 }

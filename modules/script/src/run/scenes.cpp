@@ -44,6 +44,13 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
         assign(node, {draft_.component_of(frame_->context.default_type)}, *statement.value);
     }
     run_block(statement.body, {node, node, kind != none ? default_child_of(kind) : none});
+    // Unlike a tag in a scope, a kind without values still runs its template, but only now.
+    if (kind != none && statement.id.value == nullptr) {
+        if (const ComponentNumber number = draft_.component_of(kind);
+            draft_[number].runs != nullptr) {
+            start_template(node, number);
+        }
+    }
     if (tree_[node].meaning != none && tree_.meaning(node).describes != Role::ordinary) {
         define_type(node);
     }
@@ -99,7 +106,6 @@ void Evaluator::adopt(NodeId node) {
     }
 }
 
-// Unlike a tag in a scope, a kind always sets its component, and so runs a template.
 void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     const Key key{draft_.component_of(kind)};
     const Expr* const values = statement.id.value;
@@ -109,9 +115,6 @@ void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
         return;
     }
     give(node, key, nullptr);
-    if (draft_[key.component].runs != nullptr && statement.value == nullptr) {
-        start_template(node, key.component);
-    }
 }
 
 // Bases come first, and templates last.
