@@ -5,6 +5,7 @@ set(user_release_flags "$CACHE{CMAKE_CXX_FLAGS_RELEASE}")
 
 project(varve VERSION 0.1.0 DESCRIPTION "An entity component system for C++20" LANGUAGES CXX)
 
+option(VARVE_BUILD_MODULES "Define Varve's optional libraries" ON)
 option(VARVE_BUILD_TOOLS "Build the varve command" ${PROJECT_IS_TOP_LEVEL})
 option(VARVE_BUILD_EXAMPLES "Build Varve's examples" ${PROJECT_IS_TOP_LEVEL})
 option(VARVE_BUILD_TESTS "Build Varve's tests" OFF)
@@ -27,9 +28,9 @@ varve_add_library(core
 if(VARVE_BUILD_TESTS)
     list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/tracy") # From `./dev deps`.
 endif()
-if(PROJECT_IS_TOP_LEVEL OR VARVE_INSTALL)
+if(VARVE_BUILD_MODULES AND (PROJECT_IS_TOP_LEVEL OR VARVE_INSTALL))
     add_subdirectory(modules)
-else()
+elseif(VARVE_BUILD_MODULES)
     add_subdirectory(modules EXCLUDE_FROM_ALL)
 endif()
 

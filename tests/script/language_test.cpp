@@ -24,7 +24,7 @@ TEST(ScriptLanguage, CalculatesByTheRulesOfEachType) {
     expect_examples({
         {"", "1 + 2 * 3 << 1 | 1", "15"},
         {"", "9 / 2", "4.5"},
-        {"Hand { OneOf; left {} }\na { (Hand, left) }", "a.has(Hand, Hand.left)", "true"},
+        {"Hand { OneOf; left {} }\na { (Hand, left) }", "a.has(pair(Hand, Hand.left))", "true"},
         {"a {}", "a.parent() == #0", "true"},
         {"", "i32: -9 / 2", "-4"},
         {"", "-0b101 % 3 + 0x10", "14"},
@@ -96,6 +96,10 @@ TEST(ScriptLanguage, RunsTemplates) {
         {"template T { c { entity: {this} } }\nT e", "e.c[entity]", R"("e")"},
         {"template T { mut on: false\n bool: on }\nT e\ne { T.mut: {true} }", "e[bool]", "true"},
         {"template T { prop a: 1\n prop b: \"x\" }", "T: {a: 2}", R"({"a": 2, "b": "x"})"},
+        {"template Up { Vec: {y += 1} }\ntemplate T { Up c { Vec: {0, 5} } }\nT e", "e.c[Vec].y",
+         "6"},
+        {"template Up { Vec: {y += 1} }\nUp e { Vec: {0, 5} }", "e[Vec].y", "6"},
+        {"template Up { Vec: {y += 1} }\nUp e() { Vec: {0, 5} }", "e[Vec].y", "5"},
         {"template T { Tag {}\n c { Tag } }\nT e\nT f", "f.c.has(f.Tag)", "true"},
     });
 }

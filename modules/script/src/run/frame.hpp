@@ -4,7 +4,11 @@
 #include <cstdint>
 #include <deque>
 #include <string_view>
+<<<<<<< HEAD
 #include <unordered_map>
+=======
+#include <utility>
+>>>>>>> h-sreview
 #include <vector>
 
 #include "run/code.hpp"
@@ -98,6 +102,7 @@ struct Frame {
     NodeId instance = none;
     ComponentNumber part_tag = none;
     const Definition* running = nullptr;
+    std::vector<std::pair<NodeId, ComponentNumber>> instances; // To run once the body has ended.
 };
 
 // Searches the usings, then what a template knew when it was defined, then each scope outwards,

@@ -55,6 +55,13 @@ NodeId Evaluator::declare_subject(const Stmt& statement) {
 
 void Evaluator::run_body(const Stmt& statement, NodeId node, NodeId kind) {
     run_block(statement.body, {node, node, kind != none ? default_child_of(kind) : none});
+    // Unlike a tag in a scope, a kind without values still runs its template, but only now.
+    if (kind != none && statement.id.value == nullptr) {
+        if (const ComponentNumber number = draft_.component_of(kind);
+            draft_[number].runs != nullptr) {
+            start_template(node, number);
+        }
+    }
     if (tree_[node].meaning != none && tree_.meaning(node).describes != Role::ordinary) {
         define_type(node);
     }
@@ -108,7 +115,6 @@ void Evaluator::adopt(NodeId node) {
     }
 }
 
-// Unlike a tag in a scope, a kind always sets its component, and so runs a template.
 void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
     const Key key{draft_.component_of(kind)};
     const Expr* const values = statement.id.value;
@@ -118,9 +124,6 @@ void Evaluator::apply_kind(const Stmt& statement, NodeId node, NodeId kind) {
         return;
     }
     give(node, key, nullptr);
-    if (draft_[key.component].runs != nullptr && statement.value == nullptr) {
-        run_template(node, key.component);
-    }
 }
 
 // Bases come first, and templates last.
@@ -236,7 +239,7 @@ void Evaluator::give(NodeId node, Key key, const void* value) {
     }
     draft_.give(node, key, value);
     if (value != nullptr && component.runs != nullptr && key.target == root) {
-        run_template(node, key.component);
+        start_template(node, key.component);
     }
 }
 
@@ -244,7 +247,7 @@ void Evaluator::inherit(NodeId node, NodeId base) {
     std::vector<std::pair<NodeId, ComponentNumber>> instances;
     draft_.inherit(node, base, instances);
     for (const auto& [instance, component] : instances) {
-        run_template(instance, component);
+        start_template(instance, component);
     }
 }
 
