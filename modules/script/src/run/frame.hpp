@@ -4,11 +4,8 @@
 #include <cstdint>
 #include <deque>
 #include <string_view>
-<<<<<<< HEAD
 #include <unordered_map>
-=======
 #include <utility>
->>>>>>> h-sreview
 #include <vector>
 
 #include "run/code.hpp"
