@@ -19,6 +19,7 @@ namespace {
 constexpr std::string_view earlier = "struct V { x = f32; y = f32 }\nTag {}\n"
                                      "prefab P { V: {1, 2}; slot s { Tag } }\na : P { (Tag, P) }\n";
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each seed goes over several lines.
 constexpr std::string_view seeds[] = {
     earlier,
     "struct V { x = f32; n = i8, 2 }\nenum E { A, B }\nbitmask M { C, D }\nvector L(string)\n"
@@ -31,6 +32,7 @@ constexpr std::string_view seeds[] = {
     "module m\nR { Exclusive; Symmetric }\nT { (With, R); (OnInstantiate, Inherit) }\n@brief text\n"
     "with T, (R, T) { a, b }\n(IsA, a) { c { (ChildOf, b); string: a.parent().name() } }",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 void require(bool holds, const char* promise) {
     if (!holds) {

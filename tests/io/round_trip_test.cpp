@@ -97,6 +97,10 @@ TEST(Saves, SpanManyFramesInMemoryAndInFiles) {
         const Bytes bytes = saved(snapshot(world), {.compression = compression});
         EXPECT_EQ(contents_of(folder.path / "big.varve"), bytes);
 
+        Bytes used(3 * bytes.size() + 1'000'000, std::byte{7});
+        save(world, used, {.compression = compression}).value();
+        EXPECT_EQ(used, bytes);
+
         LoadReport report;
         World copies[2];
         load(copies[0], folder.path / "big.varve", {.report = &report}).value();

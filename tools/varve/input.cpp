@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include <string_view>
 #include <varve/script.hpp>
 
 #include "progress.hpp"

@@ -42,15 +42,18 @@ Result<void> save_state(const StateReader& state, const std::filesystem::path& f
 Result<void> save_state(const StateReader& state, std::vector<std::byte>& bytes,
                         const SaveOptions& options) {
     std::vector<std::byte> made = std::exchange(bytes, {});
-    made.clear();
     return attempt("cannot save", [&]() -> Result<void> {
         const Contents contents(state);
         const Format format = options.format.value_or(Format::binary);
-        if (format == Format::binary && options.compression == Compression::none) {
-            made.reserve(estimate_size(contents));
+        if (const std::size_t size = estimate_size(contents);
+            format == Format::binary && options.compression == Compression::none &&
+            size > made.capacity()) {
+            made.clear();
+            made.reserve(size);
         }
         MemorySink sink(made);
         write_contents(contents, format, sink, options);
+        sink.finish();
         bytes = std::move(made);
         return {};
     });

@@ -12,7 +12,7 @@ FrameWriter::FrameWriter(Sink& sink, FileKind kind, Compression compression)
       level_(compression == Compression::none   ? 0
              : compression == Compression::fast ? 1
                                                 : 9),
-      frame_(std::make_unique_for_overwrite<std::byte[]>(max_frame_size + max_fill)),
+      own_(std::make_unique_for_overwrite<std::byte[]>(max_frame_size + max_fill)),
       zstd_(nullptr, &ZSTD_freeCCtx) {
     if (level_ != 0) {
         packed_ = std::make_unique_for_overwrite<std::byte[]>(max_frame_size);
@@ -25,6 +25,15 @@ FrameWriter::FrameWriter(Sink& sink, FileKind kind, Compression compression)
     std::ranges::copy(signature, preamble.signature);
     chain_ = checksum(&preamble, sizeof preamble, 0);
     sink_.write(std::as_bytes(std::span(&preamble, 1)));
+    open_frame();
+}
+
+// It begins with the `used_` bytes that wait past the end of the frame in `own_`.
+void FrameWriter::open_frame() {
+    std::byte* const lent =
+        level_ == 0 ? sink_.lend(sizeof(FrameHeader) + max_frame_size + max_fill) : nullptr;
+    frame_ = lent != nullptr ? lent + sizeof(FrameHeader) : own_.get();
+    std::memmove(frame_, own_.get() + max_frame_size, used_);
 }
 
 void FrameWriter::put_bytes(const void* bytes, std::size_t size) {
@@ -54,15 +63,16 @@ void FrameWriter::flush() {
         return;
     }
     const std::size_t size = std::min(used_, max_frame_size);
-    std::span<const std::byte> stored(frame_.get(), size);
+    std::span<const std::byte> stored(frame_, size);
     if (level_ != 0) {
         const std::size_t packed =
-            ZSTD_compressCCtx(zstd_.get(), packed_.get(), size - 1, frame_.get(), size, level_);
+            ZSTD_compressCCtx(zstd_.get(), packed_.get(), size - 1, frame_, size, level_);
         stored = ZSTD_isError(packed) != 0 ? stored : std::span(packed_.get(), packed);
     }
-    write_frame(size, stored);
     used_ -= size;
-    std::memcpy(frame_.get(), frame_.get() + max_frame_size, used_);
+    std::memmove(own_.get() + max_frame_size, frame_ + max_frame_size, used_);
+    write_frame(size, stored);
+    open_frame();
 }
 
 void FrameWriter::write_frame(std::size_t size, std::span<const std::byte> stored) {

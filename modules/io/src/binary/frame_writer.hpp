@@ -30,7 +30,7 @@ public:
     // Calls `fill(std::byte*)` to write the next bytes, of which there are at most `max_fill`.
     template <class Fill>
     void put_filled(std::size_t size, Fill fill) {
-        fill(frame_.get() + used_);
+        fill(frame_ + used_);
         used_ += size;
         if (used_ >= max_frame_size) [[unlikely]] {
             flush();
@@ -55,12 +55,14 @@ public:
     void finish();
 
 private:
+    void open_frame();
     void flush();
     void write_frame(std::size_t size, std::span<const std::byte> stored);
 
     Sink& sink_;
     int level_; // Zero for no compression.
-    std::unique_ptr<std::byte[]> frame_;
+    std::unique_ptr<std::byte[]> own_;
+    std::byte* frame_ = nullptr; // In `own_`, or where the sink will have it.
     std::unique_ptr<std::byte[]> packed_;
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> zstd_;
     std::size_t used_ = 0;
