@@ -33,6 +33,7 @@ Bytes framed(std::span<const std::byte> stream, io::FileKind kind) {
     io::FrameWriter out(sink, kind, Compression::none);
     out.put_bytes(stream.data(), stream.size());
     out.finish();
+    sink.finish();
     return file;
 }
 

@@ -96,6 +96,7 @@ Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot
         std::vector<std::byte> bytes;
         detail::io::MemorySink sink(bytes);
         detail::io::write_delta(before, after, sink, options.compression);
+        sink.finish();
         return bytes;
     });
 }
