@@ -37,11 +37,7 @@ public:
     }
 
     [[nodiscard]] std::vector<ComponentId> component_ids() const override {
-        std::vector<ComponentId> ids;
-        for (const Component* component : state_.registry.all()) {
-            ids.push_back(component->public_id);
-        }
-        return ids;
+        return world_.component_ids();
     }
 
     [[nodiscard]] Type type(ComponentId id) const override {
@@ -121,11 +117,7 @@ public:
     }
 
     [[nodiscard]] std::vector<ComponentId> component_ids() const override {
-        std::vector<ComponentId> ids;
-        for (const Layout::Type& type : layout_.types) {
-            ids.push_back(type.id);
-        }
-        return ids;
+        return snapshot_.component_ids();
     }
 
     [[nodiscard]] Type type(ComponentId id) const override {

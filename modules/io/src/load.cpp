@@ -29,8 +29,7 @@ void read_text(Input& input, Loader& loader, const Progress& progress) {
     read_json(input.read(0, static_cast<std::size_t>(input.size()), text), loader, progress);
 }
 
-void finish_load(Loader& loader, const LoadOptions& options) {
-    loader.put_schedules();
+void give_report(Loader& loader, const LoadOptions& options) {
     if (options.report != nullptr) {
         *options.report = std::move(loader.report);
     }
@@ -44,7 +43,7 @@ Snapshot stage(const World& model, Input& input, const LoadOptions& options) {
     } else {
         read_text(input, loader, options.progress);
     }
-    finish_load(loader, options);
+    give_report(loader, options);
     loader.commit();
     return snapshot(staging);
 }
@@ -72,7 +71,7 @@ Result<void> load_world(World& world, const From& from, const LoadOptions& optio
         loader.write([](StateWriter& writer) { writer.forget_dead(); });
         read_binary(input, loader, options.progress);
         loader.drop_old_resources();
-        finish_load(loader, options);
+        give_report(loader, options);
         return {};
     });
     if (read) {

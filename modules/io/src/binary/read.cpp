@@ -266,6 +266,7 @@ void read_binary(Input& input, Loader& loader, const Progress& progress) {
     loader.report.is_compressed = in.is_compressed();
     read_slots(in, loader, 0);
     SectionReader(in, loader).read_all(Section::resource);
+    loader.put_schedules();
     if (progress) {
         progress(1);
     }

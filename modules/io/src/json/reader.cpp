@@ -121,7 +121,7 @@ void read_resources(Reading& reading, Node section) {
         const ValueArray value = reading.values.read_one(member.second, loader.reading_type(entry));
         blame(member.second, [&] { loader.set_resource(entry, value.data()); });
     }
-    // Every load ends with this step, but only here can its refusal get a place.
+    // The world is a new one, so it has no state of schedules to clear.
     if (section) {
         blame(section, [&] { loader.put_schedules(); });
     }
