@@ -56,14 +56,6 @@ void EntryReader::use(std::string_view name, Node user) {
     add(name, std::move(*known), user);
 }
 
-void EntryReader::use_as_relation(std::string_view name, Node user) {
-    use(name, user);
-    if (Entry& entry = entries_.at(name).entry; !entry.relation) {
-        const std::optional<Entry> known = known_entry(name, user);
-        entry.relation = known && known->relation ? *known->relation : RelationOptions{};
-    }
-}
-
 void EntryReader::bind() {
     std::vector<Entry> sorted;
     for (auto& [name, listed] : entries_) {
@@ -108,7 +100,9 @@ Type EntryReader::implied_type(Node node) {
     if (const std::optional<Entry> known = known_entry(node.key(), node)) {
         return known->type;
     }
-    refuse_at(node, quote(node.key()) + R"( has no "type", and neither "types" nor the program has one of its name.)");
+    refuse_at(node,
+              quote(node.key()) +
+                  R"( has no "type", and neither "types" nor the program has one of its name.)");
 }
 
 // If the file describes the type, its values are in that form and not in the program's.
@@ -130,7 +124,8 @@ void EntryReader::add(std::string_view name, Entry entry, Node node) {
 }
 
 void EntryReader::refuse_unknown(std::string_view name, Node user) const {
-    std::vector<std::string_view> names;
+    const std::vector<std::string> known = loader_.known_names();
+    std::vector<std::string_view> names(known.begin(), known.end());
     for (const auto& listed : entries_) {
         names.push_back(listed.first);
     }

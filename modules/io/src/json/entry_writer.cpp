@@ -3,15 +3,14 @@
 #include <set>
 #include <unordered_map>
 
-#include "json/document.hpp"
-#include "json/message.hpp"
 #include "json/words.hpp"
 
 namespace varve::detail::io::json {
 namespace {
 
 template <class Enum, std::size_t Size>
-std::string_view word_for(Enum value, const std::array<std::string_view, Size>& words, Enum first = {}) {
+std::string_view word_for(Enum value, const std::array<std::string_view, Size>& words,
+                          Enum first = {}) {
     return words[static_cast<std::size_t>(value) - static_cast<std::size_t>(first)];
 }
 
@@ -40,10 +39,6 @@ public:
     }
 
     void write_entry(const Entry& entry) {
-        if (!is_utf8(entry.name)) {
-            refuse(Errc::invalid_name, "the name " + quote(entry.name) +
-                                           " is not UTF-8. Change it, or use the binary format.");
-        }
         out_.key(entry.name).open('{', one_line);
         const Type& type = entry.type.portable();
         if (type.kind() >= TypeKind::array || labels_.at(type) != entry.name) {
@@ -130,15 +125,16 @@ private:
 
     void write_relation(const RelationOptions& options) {
         out_.key("relation").open('{', one_line);
-        for (const auto& [key, is_set] : {std::pair{"exclusive", options.exclusive},
-                                          std::pair{"symmetric", options.symmetric},
-                                          std::pair{"transitive", options.transitive}}) {
+        for (const auto& [key, is_set] :
+             {std::pair{"exclusive", options.exclusive}, std::pair{"symmetric", options.symmetric},
+              std::pair{"transitive", options.transitive}}) {
             if (is_set) {
                 out_.key(key).word("true");
             }
         }
         if (options.on_target_destroyed != OnTargetDestroyed::remove) {
-            out_.key("on_target_destroyed").string(word_for(options.on_target_destroyed, on_target_destroyed_words));
+            out_.key("on_target_destroyed")
+                .string(word_for(options.on_target_destroyed, on_target_destroyed_words));
         }
         out_.close();
     }
