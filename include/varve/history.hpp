@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <vector>
 
 #include <varve/diff.hpp>
 #include <varve/snapshot.hpp>
@@ -78,6 +79,9 @@ public:
     [[nodiscard]] Snapshot at(std::uint64_t tick) const;
 
     [[nodiscard]] bool contains(std::uint64_t tick) const noexcept;
+
+    /// Those that are held, oldest first.
+    [[nodiscard]] std::vector<std::uint64_t> ticks() const;
 
     /// Both throw if no tick is held.
     [[nodiscard]] std::uint64_t oldest() const;

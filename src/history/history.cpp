@@ -59,6 +59,12 @@ bool History::contains(std::uint64_t tick) const noexcept {
     return find(tick) != nullptr;
 }
 
+std::vector<std::uint64_t> History::ticks() const {
+    std::vector<std::uint64_t> held(entries_.size());
+    std::ranges::transform(entries_, held.begin(), &Entry::tick);
+    return held;
+}
+
 std::uint64_t History::oldest() const {
     check_not_empty();
     return entries_.front().tick;

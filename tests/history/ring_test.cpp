@@ -22,6 +22,15 @@ TEST_F(Ring, KeepsTheLatestTicks) {
     EXPECT_EQ(history.bytes(), 0U);
 }
 
+TEST_F(Ring, ListsItsTicksWithTheirGaps) {
+    History history(world, {.ticks = 3});
+    EXPECT_TRUE(history.ticks().empty());
+    for (const std::uint64_t tick : {1U, 5U, 60U, 61U}) {
+        history.record(tick);
+    }
+    EXPECT_EQ(history.ticks(), (std::vector<std::uint64_t>{5, 60, 61}));
+}
+
 TEST_F(Ring, RewindRestoresATickAndDropsTheLaterOnes) {
     History history(world);
     for (int tick = 0; tick < 5; ++tick) {
