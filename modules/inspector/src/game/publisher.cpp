@@ -1,0 +1,165 @@
+#include "publisher.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+namespace varve::detail::inspector {
+
+namespace {
+
+constexpr auto frame_period = std::chrono::milliseconds(100);
+
+// After working for a time, it rests for this many times as long, which makes its share 4%.
+constexpr int rest_factor = 24;
+constexpr Clock::duration longest_rest = std::chrono::seconds(10);
+constexpr Clock::duration longest_rest_before_edit = std::chrono::seconds(1);
+
+constexpr std::size_t kept_frame_times = 300;
+constexpr std::size_t kept_samples = 120;
+
+double total_seconds(const SystemTiming& timing) {
+    return timing.mean * static_cast<double>(timing.timed_runs);
+}
+
+} // namespace
+
+Publisher::Publisher(World& world, const InspectorOptions& options, Mailbox& mailbox)
+    : mailbox_(mailbox),
+      own_history_(world, options.timeline),
+      controls_{world, options.history != nullptr ? *options.history : own_history_,
+                options.schedule} {}
+
+bool Publisher::update() {
+    ++controls_.updates;
+    const bool has_stepped = end_step();
+    const bool is_asked = mailbox_.take_request();
+    if (!is_asked && !watched_) {
+        return false;
+    }
+
+    const Clock::time_point now = Clock::now();
+    if (watched_) {
+        frame_times_.push_back(std::chrono::duration<double>(now - last_update_).count());
+        if (frame_times_.size() > kept_frame_times) {
+            frame_times_.pop_front();
+        }
+    }
+    last_update_ = now;
+    if (is_asked) {
+        watched_until_ = now + Mailbox::attention;
+    }
+
+    serve(now, has_stepped);
+    if (unpublished_) {
+        mailbox_.try_publish(unpublished_, finished_);
+    }
+    watched_ = now < watched_until_ || unpublished_;
+    return std::exchange(controls_.world_changed, false);
+}
+
+// A step lets the program take its own next tick, since only the program knows how long that is.
+bool Publisher::end_step() {
+    if (!controls_.stepping_from || *controls_.stepping_from == controls_.schedule->ticks()) {
+        return false;
+    }
+    controls_.stepping_from.reset();
+    controls_.schedule->pause();
+    return true;
+}
+
+void Publisher::serve(Clock::time_point now, bool has_stepped) {
+    const Jobs jobs = now >= next_edit_ ? mailbox_.try_take_jobs() : Jobs();
+    if (jobs.empty() && !has_stepped && now < next_frame_) {
+        return;
+    }
+    for (const auto& job : jobs) {
+        apply(*job);
+        finished_.push_back(job);
+    }
+    unpublished_ = make_frame(now);
+
+    const Clock::time_point end = Clock::now();
+    const Clock::duration rest = (end - now) * rest_factor;
+    next_frame_ = end + std::clamp<Clock::duration>(rest, frame_period, longest_rest);
+    next_edit_ = end + std::min(rest, longest_rest_before_edit);
+}
+
+void Publisher::apply(Job& job) {
+    try {
+        job.response = {.body = job.edit(controls_)};
+    } catch (const Refusal& refusal) {
+        job.response = to_response(refusal);
+    } catch (const std::exception& error) {
+        job.response = to_response(Refusal(409, "edit_failed", error.what()));
+    }
+}
+
+std::uint64_t Publisher::tick() const {
+    if (controls_.schedule != nullptr) {
+        return controls_.schedule->ticks();
+    }
+    const History& history = controls_.history;
+    return &history != &own_history_ && !history.empty() ? history.newest() : controls_.updates;
+}
+
+std::shared_ptr<const Frame> Publisher::make_frame(Clock::time_point now) {
+    auto frame = std::make_shared<Frame>();
+    frame->taken = now;
+    frame->serial = ++serial_;
+    frame->frame_times.assign(frame_times_.begin(), frame_times_.end());
+    try {
+        frame->tick = tick();
+        frame->entities = controls_.world.size();
+        frame->memory = controls_.world.memory();
+        if (const Schedule* const schedule = controls_.schedule) {
+            sample_systems();
+            frame->systems = systems_;
+            frame->paused = schedule->paused() || controls_.stepping_from;
+            frame->threads = schedule->threads();
+        }
+        add_snapshots(*frame);
+    } catch (const std::exception& error) {
+        frame->problem = error.what();
+    }
+    return frame;
+}
+
+void Publisher::add_snapshots(Frame& frame) {
+    History& history = controls_.history;
+    if (&history == &own_history_) {
+        history.record(frame.tick);
+        frame.snapshot = history.at(frame.tick);
+    } else {
+        frame.snapshot = snapshot(controls_.world);
+    }
+    for (const std::uint64_t held : history.ticks()) {
+        frame.timeline.push_back({held, history.at(held)});
+    }
+    frame.timeline_bytes = history.bytes();
+}
+
+// A system that has not been timed since the last frame gets no sample.
+void Publisher::sample_systems() {
+    std::vector<SystemReport> reports;
+    for (const SystemTiming& timing : controls_.schedule->timings()) {
+        SystemReport report{timing, controls_.schedule->system(timing.name).enabled()};
+        const auto known = std::ranges::find_if(
+            systems_, [&](const SystemReport& old) { return old.timing.name == timing.name; });
+        if (known != systems_.end()) {
+            report.samples = std::move(known->samples);
+            if (timing.timed_runs > known->timing.timed_runs) {
+                const auto runs = static_cast<double>(timing.timed_runs - known->timing.timed_runs);
+                const double seconds = total_seconds(timing) - total_seconds(known->timing);
+                report.samples.push_back(std::max(0.0, seconds / runs));
+            }
+            if (report.samples.size() > kept_samples) {
+                report.samples.erase(report.samples.begin());
+            }
+        }
+        reports.push_back(std::move(report));
+    }
+    systems_ = std::move(reports);
+}
+
+} // namespace varve::detail::inspector
