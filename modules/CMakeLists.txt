@@ -32,10 +32,14 @@ if(VARVE_HAS_EXCEPTIONS)
         SOURCE_DIR query_text/src
         INCLUDE_DIR query_text/include
         LINK varve::reflect)
+    varve_add_library(script
+        SOURCE_DIR script/src
+        INCLUDE_DIR script/include
+        LINK varve::reflect)
     add_subdirectory(io)
     add_subdirectory(c_api)
     add_subdirectory(inspector)
 else()
-    message(STATUS "Varve: skipping varve::query_text, varve::io, varve::c_api and varve::inspector "
-        "(they need exceptions)")
+    message(STATUS "Varve: skipping varve::query_text, varve::script, varve::io, varve::c_api and "
+        "varve::inspector (they need exceptions)")
 endif()

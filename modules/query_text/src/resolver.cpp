@@ -41,7 +41,7 @@ private:
         for (const TermSyntax& inner : term.scope) {
             add(inner, no_index, clause.scope);
         }
-        if (term.scope.empty() && clause.atoms.front().source.form == Operand::Form::nobody) {
+        if (term.scope.empty() && says_nothing(clause)) {
             return;
         }
         if (is_root_test(clause)) {
@@ -51,6 +51,15 @@ private:
         if (!clause.atoms.empty() || !clause.scope.empty()) {
             clauses.push_back(std::move(clause));
         }
+    }
+
+    // `T()` and `$x == *` always hold, and set no variable.
+    static bool says_nothing(const Clause& clause) noexcept {
+        const Atom& atom = clause.atoms.front();
+        return atom.source.form == Operand::Form::nobody ||
+               (clause.op == Operator::require && clause.atoms.size() == 1 &&
+                atom.test == Atom::Test::equals &&
+                (atom.second.form == Operand::Form::all || atom.second.form == Operand::Form::any));
     }
 
     // `!(ChildOf, _)` is another way to write `(ChildOf, #0)`.
@@ -263,13 +272,16 @@ private:
                 atom.branches.push_back({kind, inherits(*kind)});
             }
         };
+        if (const Kind* const slot =
+                atom.test == Atom::Test::pair ? catalog_.as_slot(first) : nullptr) {
+            atom.first.value.kind = slot;
+            add_branch(slot);
+            return;
+        }
         add_branch(first.kind);
         if (first.entity && catalog_.is_a().id && !condition.first.self &&
             atom.test != Atom::Test::member) {
-            for (const Entity derived :
-                 subject_.relations.reachable_sources(first.entity, catalog_.is_a().id)) {
-                add_branch(catalog_.kind_of(Value{derived}));
-            }
+            std::ranges::for_each(derived_from(first.entity), add_branch);
         }
         if (atom.test != Atom::Test::pair || condition.second.self ||
             atom.second.form == Operand::Form::any || atom.source.form == Operand::Form::any) {
@@ -284,6 +296,20 @@ private:
                                    (kind.id && subject_.relations.options(kind.id).transitive) ||
                                    catalog_.has_trait(relation, "flecs.core.Transitive");
         }
+    }
+
+    // It is kept, since a prefab may have millions of instances to look through.
+    const std::vector<const Kind*>& derived_from(Entity base) {
+        const auto [at, is_new] = derived_.try_emplace(base);
+        if (is_new) {
+            for (const Entity heir :
+                 subject_.relations.reachable_sources(base, catalog_.is_a().id)) {
+                if (const Kind* const kind = catalog_.kind_of(Value{heir})) {
+                    at->second.push_back(kind);
+                }
+            }
+        }
+        return at->second;
     }
 
     bool inherits(const Kind& kind) const {
@@ -323,13 +349,19 @@ private:
 
     Operand operand_for(const Word& word) {
         switch (word.form) {
-        case Word::Form::absent: return {Operand::Form::variable, {}, "this"};
-        case Word::Form::variable: return {Operand::Form::variable, {}, word.text, word.lookup};
-        case Word::Form::all: return {Operand::Form::all};
-        case Word::Form::any: return {Operand::Form::any};
-        case Word::Form::nobody: return {Operand::Form::nobody};
+        case Word::Form::absent:
+            return {Operand::Form::variable, {}, "this"};
+        case Word::Form::variable:
+            return {Operand::Form::variable, {}, word.text, word.lookup};
+        case Word::Form::all:
+            return {Operand::Form::all};
+        case Word::Form::any:
+            return {Operand::Form::any};
+        case Word::Form::nobody:
+            return {Operand::Form::nobody};
         case Word::Form::name:
-        case Word::Form::string: break;
+        case Word::Form::string:
+            break;
         }
         const Value value = catalog_.find(word.text);
         if (!value && word.form == Word::Form::name && unknown_ == Unknown::is_an_error) {
@@ -343,6 +375,7 @@ private:
     const Subject& subject_;
     Unknown unknown_;
     Program program_;
+    EntityMap<std::vector<const Kind*>> derived_;
     std::size_t listed_ = 0;
 };
 

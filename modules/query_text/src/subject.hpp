@@ -42,7 +42,8 @@ public:
     }
 
     [[nodiscard]] bool owns_enabled(Entity entity, ComponentId id) const {
-        return owns(entity, id) && ask([&](const auto& state) { return state.enabled(entity, id); });
+        return owns(entity, id) &&
+               ask([&](const auto& state) { return state.enabled(entity, id); });
     }
 
     [[nodiscard]] const void* try_get(Entity entity, ComponentId id) const {
@@ -87,7 +88,8 @@ public:
         return ask([](const auto& state) { return resources_of(state); });
     }
 
-    bool scan(std::span<const Term> terms, const ScanCallback& callback) const {
+    template <class F>
+    bool scan(std::span<const Term> terms, const F& callback) const {
         return ask([&](const auto& state) { return varve::scan(state, terms, callback); });
     }
 

@@ -148,31 +148,22 @@ private:
         const bool is_open = can_set && !known.seen[lead.variable];
         for (const Atom& atom : clause.atoms) {
             for (const Operand* operand : {&atom.source, &atom.first, &atom.second}) {
-                if (!operand->lookup.empty()) {
+                // A negated term cannot set `$this`, and cannot have one of its own.
+                if (!operand->lookup.empty() ||
+                    (clause.op == Operator::exclude && operand->variable == this_variable)) {
                     enumerate(operand->variable, known, bound);
                 }
             }
             // That is also where prefabs and disabled entities are left out of `$this`.
             const bool assigns =
-                atom.test == Atom::Test::equals &&
-                (atom.second.form == Operand::Form::fixed ||
-                 atom.second.form == Operand::Form::variable);
+                atom.test == Atom::Test::equals && (atom.second.form == Operand::Form::fixed ||
+                                                    atom.second.form == Operand::Form::variable);
             if (atom.source.is_settable() &&
                 (!can_set || (atom.source.variable == this_variable && !assigns))) {
-                if (!is_noop(clause)) {
-                    enumerate(atom.source.variable, known, bound);
-                }
+                enumerate(atom.source.variable, known, bound);
             }
         }
         return is_open;
-    }
-
-    // `$x == *` says nothing.
-    static bool is_noop(const Clause& clause) noexcept {
-        const Atom& atom = clause.atoms.front();
-        return clause.op == Operator::require && clause.atoms.size() == 1 &&
-               atom.test == Atom::Test::equals &&
-               (atom.second.form == Operand::Form::all || atom.second.form == Operand::Form::any);
     }
 
     static void fix_meaning(const Clause& clause, Atom& atom, const Known& known,
@@ -189,18 +180,15 @@ private:
                 branch.is_transitive = branch.is_reflexive = false;
             }
         }
-        const bool is_target_open = atom.second.form == Operand::Form::all ||
-                                    (atom.second.is_settable() && !known.seen[atom.second.variable]);
+        const bool is_target_open =
+            atom.second.form == Operand::Form::all ||
+            (atom.second.is_settable() && !known.seen[atom.second.variable]);
         const bool is_open = was_source_open || atom.source.form == Operand::Form::all;
         atom.names_first_link = is_open && !is_target_open;
         atom.reflects_targets_only = is_open && is_target_open;
     }
 
     static void order(Clause& clause, Known& known, bool was_source_open) {
-        if (is_noop(clause)) {
-            clause.source = no_index;
-            return;
-        }
         Variables in_all = ~Variables();
         bool climbs = false;
         bool has_wildcard = false;
@@ -234,8 +222,8 @@ private:
         } else if (is_chain || climbs) {
             clause.needs |= earlier & ~source;
         }
-        clause.once = clause.once || (is_chain && (fresh & ~source).none() &&
-                                      !(was_source_open && has_wildcard));
+        clause.once = clause.once ||
+                      (is_chain && (fresh & ~source).none() && !(was_source_open && has_wildcard));
         if (clause.op == Operator::exclude) {
             clause.uses = earlier;
             return;
