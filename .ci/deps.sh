@@ -2,8 +2,10 @@
 
 build_packages=(g++ cmake ninja-build)
 module_packages=(libzstd-dev libxxhash-dev libsimdjson-dev libcli11-dev) # For saves.
+module_packages+=(libcpp-httplib-dev pkgconf)                           # For the inspector.
 example_packages=(libsdl2-dev libpng-dev) # Optional: the window and --screenshot.
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
+browser_packages=(chromium)
 bench_packages=(python3 python3-matplotlib)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
 ci_packages=(ccache git libclang-rt-22-dev)
@@ -81,6 +83,17 @@ install_tracy() {
     micromamba create --yes --quiet --prefix "$tracy_prefix" \
         --override-channels --channel conda-forge tracy-profiler-client=0.13 >&2 ||
         note "micromamba could not install Tracy's client. varve::tracy will be skipped."
+}
+
+# TypeScript and Playwright, at the versions of tests/browser/package-lock.json.
+install_node_modules() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    local folder=$root/tests/browser
+    if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+        note "installing TypeScript and Playwright into $folder/node_modules"
+        npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund >&2 ||
+            fail "npm cannot install the packages of tests/browser."
+    fi
 }
 
 # Debian's matplotlib is invisible to a python3 that comes from pyenv, conda or a virtualenv.

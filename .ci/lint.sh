@@ -1,6 +1,6 @@
 # Formatting and static checks. Sourced by ./dev.
 
-# Sets the arrays cpp_files and python_files from the given paths, or from the whole project.
+# Sets the arrays cpp_files, python_files and script_files from these paths, or the whole project.
 select_files() {
     local path
     for path in "$@"; do
@@ -9,24 +9,26 @@ select_files() {
 
     cpp_files=()
     python_files=()
+    script_files=()
     while IFS= read -r path; do
         [[ $path == /* ]] || path=$PWD/$path
         case $path in
             *.cpp | *.hpp | *.c | *.h) cpp_files+=("$path") ;;
             *.py) python_files+=("$path") ;;
+            *.js) script_files+=("$path") ;;
         esac
     done < <(list_files "$@" | sort)
 }
 
 list_files() {
     if [[ $# -gt 0 ]]; then
-        find "$@" -type f
+        find "$@" -name node_modules -prune -o -type f -print
         return
     fi
     local folder
     for folder in .ci benchmarks examples include modules src tests tools; do
         if [[ -d $root/$folder ]]; then
-            find "$root/$folder" -type f
+            list_files "$root/$folder"
         fi
     done
 }
@@ -40,7 +42,7 @@ reformat() {
 lint() {
     select_files "$@"
     local check failed=()
-    for check in layering format types tidy; do
+    for check in layering format types javascript tidy; do
         note "checking $check"
         "check_$check" || failed+=("$check")
     done
@@ -62,6 +64,13 @@ check_types() {
     [[ ${#python_files[@]} -eq 0 ]] ||
         mypy --strict --config-file "$root/.ci/mypy.ini" --cache-dir "$root/build/mypy" \
             "${python_files[@]}"
+}
+
+check_javascript() {
+    [[ ${#script_files[@]} -gt 0 ]] || return 0
+    install_node_modules
+    local tsc=$root/tests/browser/node_modules/.bin/tsc
+    "$tsc" --project "$root/modules/inspector" && "$tsc" --project "$root/tests/browser"
 }
 
 # Headers are checked through the sources that include them. A source that CMake does not build

@@ -2,7 +2,7 @@
 # so the `test` preset, which names this file in CMAKE_PROJECT_varve_INCLUDE, leaves their own code
 # unoptimised. The other suites, the examples and the docs cover the headers' templates at -O2.
 function(_varve_leave_suites_unoptimised)
-    foreach(suite c_api command history io json observer query_text reflect relation schedule script
+    foreach(suite c_api command history inspector io json observer query_text reflect relation schedule script
             tbb trace world)
         if(TARGET ${suite}_tests)
             target_compile_options(${suite}_tests PRIVATE -O0)

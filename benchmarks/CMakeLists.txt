@@ -99,6 +99,21 @@ if(TARGET varve::script)
     add_dependencies(varve_drivers varve_bench_varve_script-O2)
 endif()
 
+# Not a driver: it runs the traffic example's city, and prints a table of its own.
+if(TARGET varve::inspector)
+    set(traffic "${PROJECT_SOURCE_DIR}/examples/traffic")
+    file(GLOB city CONFIGURE_DEPENDS "${traffic}/city/*.cpp")
+    add_executable(varve_bench_inspector EXCLUDE_FROM_ALL
+        inspector.cpp "${PROJECT_SOURCE_DIR}/tests/inspector/client.cpp" ${city})
+    include("${traffic}/embed.cmake")
+    varve_embed_city(varve_bench_inspector)
+    _varve_compile_by_folder(varve_bench_inspector ${city})
+    target_include_directories(varve_bench_inspector
+        PRIVATE "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(varve_bench_inspector PRIVATE varve::inspector varve::script)
+    set_target_properties(varve_bench_inspector PROPERTIES OUTPUT_NAME inspector)
+endif()
+
 add_driver(arrays native)
 add_driver(arrays O2)
 add_driver(arrays O0)

@@ -39,7 +39,7 @@ endfunction()
 
 function(_varve_add_doc_test name code)
     set(library varve::core)
-    if(code MATCHES "<varve/(io|query_text|reflect|script)\\.hpp>")
+    if(code MATCHES "<varve/(inspector|io|query_text|reflect|script)\\.hpp>")
         set(library varve::${CMAKE_MATCH_1})
     endif()
     if(NOT TARGET ${library})

@@ -110,6 +110,13 @@ foreach(suite IN LISTS suites)
             varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::query_text)
         endif()
 
+    elseif(suite STREQUAL "inspector")
+        if(TARGET varve::inspector)
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::inspector)
+            target_include_directories(inspector_tests
+                PRIVATE "${PROJECT_SOURCE_DIR}/modules/inspector/src")
+        endif()
+
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
 

@@ -1,6 +1,7 @@
 // A city of a million cars. Start reading at city/components.hpp and city/systems.cpp.
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -13,6 +14,7 @@
 #include <varve/history.hpp>
 
 #include "city/city.hpp"
+#include "inspection.hpp"
 #include "live_script.hpp"
 #include "options.hpp"
 #include "report.hpp"
@@ -26,6 +28,10 @@ namespace traffic {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_per_second;
+
+volatile std::sig_atomic_t is_interrupted = 0;
 
 struct Outcome {
     Camera camera;
@@ -48,6 +54,28 @@ Outcome run_headless(City& city, LiveScript& script, std::uint64_t ticks) {
     return {opening_view(city.world), std::move(frame_times)};
 }
 
+// With no end it keeps to real time, as a window does. A paused city waits for the page.
+Outcome run_inspected(City& city, LiveScript& script, Inspection& inspection,
+                      std::optional<std::uint64_t> ticks) {
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::signal(signal, [](int) { is_interrupted = 1; });
+    }
+    const std::uint64_t end = ticks ? city.schedule.ticks() + *ticks : ~std::uint64_t{0};
+    std::vector<float> frame_times;
+    for (auto due = Clock::now(); is_interrupted == 0 && city.schedule.ticks() < end;) {
+        inspection.attempt([&] { script.follow(city); });
+        inspection.update();
+        if (!city.schedule.paused()) {
+            inspection.attempt([&] { frame_times.push_back(timed_tick(city)); });
+        }
+        if (!ticks || city.schedule.paused()) {
+            due = std::max(due + frame, Clock::now());
+            std::this_thread::sleep_until(due);
+        }
+    }
+    return {opening_view(city.world), std::move(frame_times)};
+}
+
 // Goes to the newest record that is at least half a second old, or else to the oldest.
 void rewind(varve::History& history, std::uint64_t now) {
     const std::uint64_t wanted = now - std::min<std::uint64_t>(now, ticks_per_second / 2);
@@ -61,16 +89,13 @@ std::string title_of(const City& city) {
            " | drag: pan, wheel: zoom, space: pause, R: rewind";
 }
 
-Outcome run_in_window(City& city, LiveScript& script, Window& window,
-                      std::optional<std::uint64_t> ticks) {
-    constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_per_second;
-    std::optional<varve::History> history;
+Outcome run_in_window(City& city, LiveScript& script, Window& window, varve::History& history,
+                      Inspection& inspection, std::optional<std::uint64_t> ticks) {
     std::optional<Painter> painter;
     Point size;
     const auto take_in_city = [&] {
-        history.emplace(city.world,
-                        varve::HistoryOptions{.ticks = 120, .max_bytes = std::size_t{1} << 30U});
-        history->record(city.schedule.ticks());
+        history.clear();
+        history.record(city.schedule.ticks());
         painter.emplace(city.world);
         size = Map(city.world).size();
     };
@@ -82,24 +107,28 @@ Outcome run_in_window(City& city, LiveScript& script, Window& window,
     std::vector<float> frame_times;
 
     for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < end;) {
-        if (script.follow(city)) {
-            take_in_city();
-        }
+        inspection.attempt([&] {
+            if (script.follow(city)) {
+                take_in_city();
+            }
+        });
+        inspection.update();
+        controls.paused = city.schedule.paused();
         window.poll(controls);
         Point& centre = controls.camera.centre;
         centre = {std::clamp(centre.x, 0.0, size.x), std::clamp(centre.y, 0.0, size.y)};
         controls.paused ? city.schedule.pause() : city.schedule.resume();
 
         if (controls.rewind) {
-            rewind(*history, city.schedule.ticks());
+            rewind(history, city.schedule.ticks());
         } else if (!city.schedule.paused()) {
-            frame_times.push_back(timed_tick(city));
+            inspection.attempt([&] { frame_times.push_back(timed_tick(city)); });
             if (city.schedule.ticks() % ticks_per_second == 0) {
-                history->record(city.schedule.ticks());
+                history.record(city.schedule.ticks());
             }
         }
 
-        window.show(painter->paint(controls.camera), title_of(city));
+        inspection.attempt([&] { window.show(painter->paint(controls.camera), title_of(city)); });
         due = std::max(due + frame, Clock::now());
         std::this_thread::sleep_until(due);
     }
@@ -143,9 +172,20 @@ int run(const Options& options) {
     }
     print_start(city);
 
+    auto window = options.headless ? nullptr : open_window();
+    varve::History history(city.world, {.ticks = 120, .max_bytes = std::size_t{1} << 30U});
+    Inspection inspection(city);
+    if (options.inspect && !inspection.open(options, window ? &history : nullptr)) {
+        return 1;
+    }
+
     Outcome outcome;
-    if (const auto window = options.headless ? nullptr : open_window()) {
-        outcome = run_in_window(city, script, *window, options.ticks);
+    if (window) {
+        outcome = run_in_window(city, script, *window, history, inspection, options.ticks);
+        window.reset();
+        history.clear();
+    } else if (options.inspect) {
+        outcome = run_inspected(city, script, inspection, options.ticks);
     } else {
         outcome = run_headless(city, script, options.ticks.value_or(Options::headless_ticks));
     }

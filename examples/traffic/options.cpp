@@ -28,6 +28,7 @@ constexpr NumberFlag number_flags[] = {
     {"--ticks", &Options::ticks, 100'000'000},
     {"--threads", &Options::threads, varve::limits::threads},
     {"--seed", &Options::seed, std::numeric_limits<std::uint64_t>::max()},
+    {"--port", &Options::port, std::numeric_limits<std::uint16_t>::max()},
 };
 
 struct FileFlag {
@@ -79,6 +80,10 @@ bool read_option(std::span<char* const>& arguments, Options& options) {
         options.help = true;
     } else if (argument == "--headless") {
         options.headless = true;
+    } else if (argument == "--inspect") {
+        options.inspect = true;
+    } else if (argument == "--read-only") {
+        options.read_only = true;
     } else if (argument == "--timings") {
         options.timings = true;
     } else if (const auto* file = std::ranges::find(file_flags, name, &FileFlag::name);
@@ -102,6 +107,10 @@ std::optional<Options> parse_options(std::span<char* const> arguments) {
         if (!read_option(arguments, options)) {
             return std::nullopt;
         }
+    }
+    if (!options.inspect && (options.port || options.read_only)) {
+        complain(std::string(options.port ? "--port" : "--read-only") + " needs --inspect");
+        return std::nullopt;
     }
     return options;
 }
@@ -134,6 +143,9 @@ void print_usage() {
         "  --load FILE            Go on with a saved city, which decides the cars and the seed\n"
         "  --save FILE            Save the city at the end, as JSON if FILE ends in .json\n"
         "  --screenshot FILE.png  Save a picture at the end\n"
+        "  --inspect              Serve the inspector; headless with no --ticks, until Ctrl+C\n"
+        "  --port N               The inspector's port; 0 picks a free one (default 8347)\n"
+        "  --read-only            Let the inspector change nothing\n"
         "  --timings              Print what each system takes\n"
         "  --help                 Show this text\n"
         "\n"

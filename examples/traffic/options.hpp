@@ -19,12 +19,15 @@ struct Options {
     std::optional<std::uint64_t> ticks;
     std::optional<std::uint64_t> threads;
     std::optional<std::uint64_t> seed;
+    std::optional<std::uint64_t> port;
     std::string load;
     std::string save;
     std::string screenshot;
     std::string script;
 
     bool headless = false;
+    bool inspect = false;
+    bool read_only = false;
     bool timings = false;
     bool help = false;
 };

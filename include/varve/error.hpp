@@ -29,7 +29,7 @@ enum class Errc : std::uint8_t {
     still_targeted,    ///< A relation refuses to let its target be destroyed.
     invalid_system,    ///< An unknown system or phase, or a system that cannot run as asked.
     undeclared_access, ///< A system has used something of the world that it did not declare.
-    io,                ///< A file could not be read or written.
+    io,                ///< A file could not be read or written, or a port listened on.
     wrong_thread,      ///< Another thread has claimed the world, or it is read-only.
     conflict,          ///< Something that a transaction wrote was changed after it began.
     deadlock,          ///< Threads would wait for each other, or a claim would be upgraded.

@@ -16,6 +16,7 @@ TEST_F(Command, RefusesBadArguments) {
     EXPECT_THAT(error_of("dunp a.varve", 2), HasSubstr("dunp"));
     EXPECT_THAT(error_of("info", 2), HasSubstr("FILE"));
     EXPECT_THAT(error_of("info a.varve b.varve", 2), HasSubstr("b.varve"));
+    EXPECT_THAT(error_of("inspect a.varve --port 65536", 2), HasSubstr("--port"));
     for (const std::string size : {"-1", "1.5G", "G", "1X", "99999999999T"}) {
         EXPECT_THAT(error_of("info a.varve --max-bytes=" + size, 2), HasSubstr(size));
     }

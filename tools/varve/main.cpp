@@ -47,6 +47,16 @@ std::uint64_t parse_steps(const std::string& text) {
     return number;
 }
 
+std::uint16_t parse_port(const std::string& text) {
+    std::uint16_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc{} || stop != end) {
+        throw UsageError("--port needs a whole number from 0 to 65535, not '" + text + "'.");
+    }
+    return number;
+}
+
 Compression parse_compression(const std::string& text) {
     if (text != "none" && text != "fast" && text != "small") {
         throw UsageError("--compression needs none, fast or small, not '" + text + "'.");
@@ -70,6 +80,7 @@ public:
         add_convert();
         add_diff();
         add_query();
+        add_inspect();
         add("check", "Load a file and validate the world", "FILE",
             [this] { run_check(first_, input()); });
     }
@@ -142,6 +153,23 @@ private:
             ->type_name("COUNT");
     }
 
+    void add_inspect() {
+        CLI::App& inspect = add("inspect", "Serve a page that shows the world", "FILE",
+                                [this] { run_inspect(first_, inspect_, input()); });
+        inspect
+            .add_option_function<std::string>(
+                "--port", [this](const std::string& text) { inspect_.port = parse_port(text); },
+                "The port to listen on; 0 picks a free one (default 8347)")
+            ->type_name("PORT");
+        inspect
+            .add_option_function<std::string>(
+                "--address", [this](const std::string& text) { inspect_.address = text; },
+                "The address to listen on (default 127.0.0.1); others need the URL's token")
+            ->type_name("IP");
+        inspect.add_flag("--read-only", inspect_.read_only, "Refuse edits");
+        inspect.footer("Edits change only the world in memory, never the file. Ctrl+C ends it.");
+    }
+
     void parse_and_run(int argc, char** argv) {
         try {
             app_.parse(argc, argv);
@@ -163,6 +191,7 @@ private:
     std::string second_;
     std::string max_bytes_ = std::to_string(InputOptions{}.max_bytes);
     std::string compression_ = "none";
+    InspectOptions inspect_;
     QueryOutput query_;
     std::string max_steps_ = std::to_string(query_.max_steps);
     int status_ = 0;

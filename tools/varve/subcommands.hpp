@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 #include <varve/io.hpp>
 #include <varve/query_text.hpp>
@@ -35,6 +37,17 @@ struct QueryOutput {
 
 void run_query(const std::filesystem::path& file, const std::string& text,
                const QueryOutput& output, const InputOptions& options);
+
+/// What is not given is as in `InspectorOptions`.
+struct InspectOptions {
+    std::optional<std::string> address;
+    std::optional<std::uint16_t> port;
+    bool read_only = false;
+};
+
+/// Serves the file's world until it is interrupted.
+void run_inspect(const std::filesystem::path& file, const InspectOptions& inspect,
+                 const InputOptions& options);
 
 /// True if the two are equal.
 bool run_diff(const std::filesystem::path& before, const std::filesystem::path& after,

@@ -1,6 +1,7 @@
 // Where things are, in metres from the north-west corner. Only drawing needs to know.
 #pragma once
 
+#include <varve/snapshot.hpp>
 #include <varve/world.hpp>
 
 #include "components.hpp"
@@ -32,10 +33,11 @@ constexpr double in_metres(Length length) {
     return static_cast<double>(length) / metre;
 }
 
-/// A view of a world that holds a city.
+/// A view of a world, or a snapshot, that holds a city.
 class Map {
 public:
     explicit Map(const varve::World& world);
+    explicit Map(const varve::Snapshot& snapshot);
 
     /// From one junction to the next, and across the whole city.
     [[nodiscard]] Point pitch() const;
@@ -53,7 +55,17 @@ public:
 private:
     [[nodiscard]] Point on_path(varve::Entity car, Length reading) const;
 
-    const varve::World& world_;
+    template <class T>
+    [[nodiscard]] const T& get(varve::Entity entity) const {
+        return world_ != nullptr ? world_->get<T>(entity) : snapshot_->get<T>(entity);
+    }
+
+    [[nodiscard]] bool is_turning(varve::Entity car) const {
+        return world_ != nullptr ? world_->has<Turning>(car) : snapshot_->has<Turning>(car);
+    }
+
+    const varve::World* world_ = nullptr;
+    const varve::Snapshot* snapshot_ = nullptr;
     Layout layout_;
     Grid grid_;
 };

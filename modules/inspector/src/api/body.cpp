@@ -56,8 +56,8 @@ void store(const T& value, ValueRef to) {
 
 void read_integer(Element from, ValueRef to) {
     const std::string_view digits = as<std::string_view>(from).value_or("");
-    if (const auto low = from.is_string() ? parse_number<std::int64_t>(digits)
-                                          : as<std::int64_t>(from)) {
+    if (const auto low =
+            from.is_string() ? parse_number<std::int64_t>(digits) : as<std::int64_t>(from)) {
         store(*low, to);
     } else if (const auto high = from.is_string() ? parse_number<std::uint64_t>(digits)
                                                   : as<std::uint64_t>(from)) {
@@ -240,7 +240,8 @@ T require(const std::optional<T>& value, std::string_view name, const char* want
 
 Body::Body(const std::string& text, std::span<const std::string_view> known) {
     if (const auto error = parser_.parse(text).get(members_)) {
-        refuse_input(std::string("the body is not a JSON object: ") + simdjson::error_message(error));
+        refuse_input(std::string("the body is not a JSON object: ") +
+                     simdjson::error_message(error));
     }
     for (const auto given : members_) {
         if (given.key.empty() || std::ranges::find(known, given.key) == known.end()) {

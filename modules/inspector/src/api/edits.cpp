@@ -181,8 +181,8 @@ bool is_edit(std::string_view path) {
 
 Edit parse_edit(const Request& request) {
     const EditRoute* const route = std::ranges::find(edit_routes, request.path, &EditRoute::path);
-    return [route, body = std::make_shared<const Body>(request.body, route->members)](
-               Controls& controls) {
+    return [route,
+            body = std::make_shared<const Body>(request.body, route->members)](Controls& controls) {
         // An observer may throw after the change is made, so only a refusal counts as no change.
         const bool was_changed = controls.world_changed;
         controls.world_changed = was_changed || route->changes == Changes::world;

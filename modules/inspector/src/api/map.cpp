@@ -36,13 +36,14 @@ std::vector<Entity> candidates(Reading& reading, ComponentId needed) {
     std::vector<Entity> found;
     if (reading.has("where")) {
         std::vector<bool> is_found(StateReader(snapshot).slots());
-        run_query(reading, compile_query(snapshot, reading.text("where")), [&](const QueryRow& row) {
-            if (const Entity entity = row.entity(); entity && !is_found[entity.index()]) {
-                is_found[entity.index()] = true;
-                found.push_back(entity);
-            }
-            return true;
-        });
+        run_query(reading, compile_query(snapshot, reading.text("where")),
+                  [&](const QueryRow& row) {
+                      if (const Entity entity = row.entity(); entity && !is_found[entity.index()]) {
+                          is_found[entity.index()] = true;
+                          found.push_back(entity);
+                      }
+                      return true;
+                  });
         return found;
     }
     const Term term{needed, Use::with};
@@ -66,7 +67,8 @@ void write_map(Reading& reading, Json& json) {
     const double max_y = reading.real("max_y", far);
     const std::uint64_t limit = reading.count("limit", 5000, max_points);
 
-    const std::vector<Entity> entities = candidates(reading, x.component ? x.component : y.component);
+    const std::vector<Entity> entities =
+        candidates(reading, x.component ? x.component : y.component);
     const double share = std::min(1.0, max_examined / static_cast<double>(entities.size() + 1));
 
     // Ranks are examined in bands, each as wide as all before it, until there are enough points.

@@ -61,9 +61,9 @@ void collect_numbers(const Type& type, NumberField place, std::vector<NumberFiel
         return;
     }
     for (const Field& field : type.fields()) {
-        collect_numbers(field.type,
-                        {place.name + '.' + field.name, place.component, place.offset + field.offset},
-                        found);
+        collect_numbers(
+            field.type,
+            {place.name + '.' + field.name, place.component, place.offset + field.offset}, found);
     }
     for (std::size_t at = 0; at != std::min(type.length(), max_indexes); ++at) {
         collect_numbers(type.element(),

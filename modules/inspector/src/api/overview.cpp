@@ -57,8 +57,9 @@ void write_tables(Reading& reading, const StateReader& state, Json& json) {
             return;
         }
         json.object([&] {
-            json.key("components").list(entry.second->components,
-                                        [&](ComponentId id) { json.text(state.info(id).name); });
+            json.key("components").list(entry.second->components, [&](ComponentId id) {
+                json.text(state.info(id).name);
+            });
             json.key("sparse").flag(entry.second->sparse);
             json.key("rows").count(entry.second->size);
             json.key("bytes").count(entry.first);
@@ -124,8 +125,9 @@ void write_components(Reading& reading, Json& json) {
                                      [&](const NumberField& field) { json.text(field.name); });
         });
     });
-    json.key("computed").list(reading.options().computed_fields,
-                              [&](const ComputedField& field) { json.text(field.name); });
+    json.key("computed").list(reading.options().computed_fields, [&](const ComputedField& field) {
+        json.text(field.name);
+    });
 }
 
 void write_memory(Reading& reading, Json& json) {

@@ -20,8 +20,9 @@ std::string_view change_name(Difference::Kind kind) {
 
 std::string_view change_name(LinkDifference::Kind kind) {
     constexpr std::string_view names[] = {
-        "parent_changed", "children_reordered", "name_changed",      "pair_added",       "pair_removed",
-        "pair_changed",   "pair_unknown",       "targets_reordered", "sources_reordered"};
+        "parent_changed", "children_reordered", "name_changed",
+        "pair_added",     "pair_removed",       "pair_changed",
+        "pair_unknown",   "targets_reordered",  "sources_reordered"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -60,7 +61,8 @@ public:
 
 private:
     template <class F>
-    void add(Entity entity, std::string_view kind, std::string_view component, const F& write_rest) {
+    void add(Entity entity, std::string_view kind, std::string_view component,
+             const F& write_rest) {
         if (entity != only_.value_or(entity) || !pager_.take()) {
             return;
         }

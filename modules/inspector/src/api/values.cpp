@@ -156,8 +156,9 @@ void write_type(Json& json, const Type& type) {
                 });
             });
         } else if (type.kind() == TypeKind::enumeration || type.kind() == TypeKind::bitmask) {
-            json.key("constants").list(type.constants(),
-                                       [&](const Constant& constant) { json.text(constant.name); });
+            json.key("constants").list(type.constants(), [&](const Constant& constant) {
+                json.text(constant.name);
+            });
         } else if (type.kind() >= TypeKind::array) {
             write_type(json.key("element"), type.element());
         }
@@ -169,7 +170,8 @@ void write_type(Json& json, const Type& type) {
 
 void write_value_members(Json& json, const Schema* schema, const void* data) {
     const std::optional<Type> type = Type::from(schema);
-    if (!type || data == nullptr || (type->kind() == TypeKind::structure && type->fields().empty())) {
+    if (!type || data == nullptr ||
+        (type->kind() == TypeKind::structure && type->fields().empty())) {
         return;
     }
     ValueWriter writer(json.key("value"));

@@ -117,8 +117,9 @@ void Guard::check_site(const Request& request) const {
     const Address address = classify(name);
     if (name != "localhost" && address != Address::loopback &&
         (is_loopback_ || address == Address::not_numeric)) {
-        throw Refusal(403, "foreign_host",
-                      "the Host header is not this server's. Use the URL that the program printed.");
+        throw Refusal(
+            403, "foreign_host",
+            "the Host header is not this server's. Use the URL that the program printed.");
     }
     const std::string_view site = header(request, "sec-fetch-site");
     const bool is_link = request.path == "/" && header(request, "sec-fetch-mode") == "navigate";

@@ -28,9 +28,7 @@ class ConnectionStream final : public httplib::Stream {
 public:
     explicit ConnectionStream(Connection& connection) : connection_(connection) {}
 
-    ssize_t read(char* to, size_t size) {
-        return static_cast<ssize_t>(connection_.read(to, size));
-    }
+    ssize_t read(char* to, size_t size) { return static_cast<ssize_t>(connection_.read(to, size)); }
 
     ssize_t write(const char* from, size_t size) {
         return connection_.write({from, size}) ? static_cast<ssize_t>(size) : -1;

@@ -1,0 +1,3 @@
+// The browser tests, in one process so that they share a browser.
+import './file.js';
+import './traffic.js';

@@ -1,0 +1,72 @@
+// The page on a file, through `varve inspect`.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+import { eventually, inspect, program } from './harness.js';
+
+const scene = fileURLToPath(new URL('scene.flecs', import.meta.url));
+const markup = '<img src=x onerror="document.title=1">';
+
+test('walks the tree, keeps text as text and integers exact, and undoes', async (t) => {
+  const { page, api, button, control, picture } = await inspect(t, 'varve', ['inspect', scene]);
+  await control('Search entities').fill('fleet');
+  await eventually(async () => assert.equal(await page.getByRole('treeitem').count(), 1));
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('ArrowRight');
+  await page.getByRole('treeitem', { name: /^scout/ }).waitFor();
+  await page.keyboard.press('ArrowDown');
+  assert.equal(await control('Cargo.serial').inputValue(), '9007199254740993');
+  const ship = await page.locator('aside h2').innerText();
+
+  for (const [label, text] of [['Cargo.serial', '18446744073709551615'], ['Cargo.label', markup],
+    ['Name', markup]]) {
+    await control(label).fill(text);
+    await control(label).press('Enter');
+  }
+  await page.getByRole('treeitem', { name: markup }).waitFor();
+  assert.equal(await page.locator('main img, aside img').count(), 0);
+  const cargo = async () => (await api(`entity?entity=${ship}`)).components
+    .find((/** @type {{name: string}} */ held) => held.name === 'Cargo');
+  await eventually(async () =>
+    assert.deepEqual((await cargo()).value, { serial: '18446744073709551615', label: markup }));
+  await picture('file');
+
+  await control('Cargo is enabled').click();
+  await eventually(async () => assert.equal((await cargo()).enabled, false));
+  await button('Remove Cargo').click();
+  await control('Cargo.serial').waitFor({ state: 'detached' });
+  await control('Add a component').selectOption('Cargo');
+  assert.equal(await control('Cargo.serial').inputValue(), '0');
+  await button('Spawn child').click();
+  await page.getByText('No components').waitFor();
+  await button(markup).click();
+  await control('Cargo.serial').waitFor();
+  await button('Destroy').click();
+  await button('Really destroy?').click();
+  await page.getByText('No entity is selected').waitFor();
+  assert.equal((await api(`entity?entity=${ship}`)).error.code, 'not_found');
+
+  await control('Tick on show').fill('0');
+  await button('Resume from here').click();
+  await eventually(async () => assert.equal((await cargo()).value.serial, '9007199254740993'));
+});
+
+test('offers no edits when read-only, and keeps its port to itself', async (t) => {
+  const { page, url, button, control, openTab, picture } =
+    await inspect(t, 'varve', ['inspect', scene, '--read-only']);
+  await page.getByText('Read-only').waitFor();
+  await control('Search entities').fill('no such thing');
+  await page.getByText('No entity matches').waitFor();
+  assert.equal(await button('Spawn').isDisabled(), true);
+  await openTab('Systems');
+  await page.getByText('There are no systems').waitFor();
+  await openTab('Query');
+  await picture('empty');
+
+  const second = spawnSync(program('varve'), ['inspect', scene, '--port', new URL(url).port],
+    { encoding: 'utf8', timeout: 20000 });
+  assert.equal(second.status, 1);
+  assert.match(second.stderr, /in use/);
+});

@@ -1,0 +1,75 @@
+#include "fixture.hpp"
+
+namespace varve::inspector_test {
+namespace {
+
+class Timeline : public Inspected {
+protected:
+    Timeline() {
+        schedule.add("move", [](Position& position) { position.x += 10; });
+    }
+
+    void run(int ticks) {
+        for (int tick = 0; tick != ticks; ++tick) {
+            schedule.tick(1);
+            publish();
+        }
+    }
+
+    Entity ship = world.spawn(Position{});
+    std::string id = to_string(ship);
+};
+
+TEST_F(Timeline, ShowsAnEntityAsItWasWithinItsBound) {
+    options.timeline.ticks = 3;
+    run(4);
+    EXPECT_THAT(read("status"), HasSubstr("'timeline':[2,3,4]"));
+    EXPECT_THAT(read("entity?tick=2&entity=" + id), HasSubstr("'x':20"));
+    EXPECT_EQ(read("series?field=Position.x&entity=" + id), "{'points':[[2,20],[3,30],[4,40]]}");
+    EXPECT_THAT(get("/api/entity?tick=1&entity=" + id), is_refused(404, "missing_tick"));
+}
+
+TEST_F(Timeline, KeepsToItsBoundInBytes) {
+    options.timeline.max_bytes = 1;
+    run(3);
+    EXPECT_THAT(read("status"), HasSubstr("'timeline':[3]"));
+}
+
+TEST_F(Timeline, ListsWhatChangedBetweenTwoTicks) {
+    run(1);
+    const std::string shot = to_string(world.spawn(Likes{7}));
+    run(1);
+    EXPECT_THAT(read("diff?from=1&to=2"),
+                AllOf(HasSubstr("'kind':'spawned'"),
+                      HasSubstr("'fields':[{'path':'x','before':'10','after':'20'}]")));
+    EXPECT_THAT(read("diff?from=1&entity=" + id),
+                AllOf(Not(HasSubstr("spawned")), HasSubstr("'total':1}")));
+    EXPECT_EQ(read("series?field=Likes.much&entity=" + shot), "{'points':[[1,null],[2,7]]}");
+}
+
+TEST_F(Timeline, RewindsToTheVeryStateAndDropsTheFuture) {
+    run(2);
+    const auto hash = state_hash(world);
+    run(2);
+    edit("rewind", "{'tick': 2}");
+    EXPECT_EQ(state_hash(world), hash);
+    EXPECT_TRUE(was_changed);
+    EXPECT_THAT(read("status"), AllOf(HasSubstr("'tick':2,"), HasSubstr("'timeline':[1,2]")));
+    EXPECT_THAT(post("rewind", "{'tick': 4}"), is_refused(404, "missing_tick"));
+}
+
+TEST_F(Timeline, UsesALentHistoryAndNeverRecordsInIt) {
+    options.history = &history;
+    history.record(100);
+    run(1);
+    history.record(200);
+    run(1);
+    EXPECT_THAT(read("status"), HasSubstr("'timeline':[100,200]"));
+    EXPECT_THAT(read("entity?tick=200&entity=" + id), HasSubstr("'x':10"));
+    edit("rewind", "{'tick': 100}");
+    EXPECT_EQ(world.get<Position>(ship).x, 0);
+    EXPECT_EQ(history.ticks(), std::vector<std::uint64_t>{100});
+}
+
+} // namespace
+} // namespace varve::inspector_test
