@@ -46,6 +46,7 @@ endif()
 
 add_test(NAME examples.traffic
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
+        "-DHAS_INSPECTOR=$<TARGET_EXISTS:varve::inspector>"
         -P "${PROJECT_SOURCE_DIR}/tests/traffic/command_line.cmake")
 
 # The same objects, but for the one that knows whether there is a varve::io.

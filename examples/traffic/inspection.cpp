@@ -1,5 +1,6 @@
 #include "inspection.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <utility>
@@ -14,7 +15,7 @@ namespace traffic {
 namespace {
 
 // No component holds a car's place, only how far along its lane it is. This gives metres to the
-// east and to the north.
+// east and to the north, wrapped round as the streets are.
 template <double Point::* axis>
 std::optional<double> place_of(const varve::Snapshot& city, varve::Entity car) {
     const Route* const route = city.try_get<Route>(car);
@@ -23,7 +24,8 @@ std::optional<double> place_of(const varve::Snapshot& city, varve::Entity car) {
     }
     const Map map(city);
     const Point centre = map.pose_of(car).centre;
-    return Point{centre.x, map.size().y - centre.y}.*axis;
+    const Point size = map.size();
+    return std::fmod(Point{size.x + centre.x, 2 * size.y - centre.y}.*axis, size.*axis);
 }
 
 } // namespace

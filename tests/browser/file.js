@@ -53,9 +53,9 @@ test('walks the tree, keeps text as text and integers exact, and undoes', async 
   await eventually(async () => assert.equal((await cargo()).value.serial, '9007199254740993'));
 });
 
-test('offers no edits when read-only, and keeps its port to itself', async (t) => {
+test('offers no edits when read-only, needs its token, and keeps its port to itself', async (t) => {
   const { page, url, button, control, openTab, picture } =
-    await inspect(t, 'varve', ['inspect', scene, '--read-only']);
+    await inspect(t, 'varve', ['inspect', scene, '--read-only', '--require-token']);
   await page.getByText('Read-only').waitFor();
   await control('Search entities').fill('no such thing');
   await page.getByText('No entity matches').waitFor();
@@ -64,6 +64,10 @@ test('offers no edits when read-only, and keeps its port to itself', async (t) =
   await page.getByText('There are no systems').waitFor();
   await openTab('Query');
   await picture('empty');
+
+  await page.goto(url.split('#')[0]);
+  await page.getByText('The token is missing or wrong').waitFor();
+  await picture('no-token');
 
   const second = spawnSync(program('varve'), ['inspect', scene, '--port', new URL(url).port],
     { encoding: 'utf8', timeout: 20000 });

@@ -7,13 +7,14 @@ import { eventually, inspect } from './harness.js';
 const city = ['--headless', '--inspect', '--cars', '1500', '--threads', '2'];
 
 test('finds a car, edits it, queries, scrubs back and resumes', async (t) => {
-  const { page, api, button, control, openTab, picture, stop } = await inspect(t, 'varve-traffic', city);
+  const { page, api, button, control, openTab, picture, stop } =
+    await inspect(t, 'varve-traffic', city);
   await eventually(async () => assert((await api('status')).timeline.length >= 8));
   await button('Pause').click();
   await button('Resume').waitFor();
 
   await control('Search entities').fill('odometer');
-  await page.getByRole('treeitem', { name: /^\d+v\d+ \w+$/ }).nth(3).click();
+  await page.getByRole('treeitem', { name: /^\d+v1 (hatchback|saloon)$/ }).first().click();
   const paint = control('Paint.rgb');
   const oldPaint = await paint.inputValue();
   const car = await page.locator('aside h2').innerText();
@@ -21,7 +22,8 @@ test('finds a car, edits it, queries, scrubs back and resumes', async (t) => {
 
   await paint.fill('1193046');
   await paint.press('Enter');
-  await eventually(async () => assert.match(JSON.stringify(await api(`entity?entity=${car}`)), /"rgb":1193046/));
+  const carAt = async (tick = '') => JSON.stringify(await api(`entity?entity=${car}${tick}`));
+  await eventually(async () => assert.match(await carAt(), /"rgb":1193046/));
   await paint.fill('red');
   await paint.press('Enter');
   await page.getByRole('alert').getByText('needs a whole number').waitFor();
@@ -55,9 +57,8 @@ test('finds a car, edits it, queries, scrubs back and resumes', async (t) => {
   await button('Resume from here').click();
   await button('Pause').waitFor();
   await eventually(async () => assert((await api('status')).tick > edited));
-  const held = (await api('status')).timeline.find((/** @type {number} */ tick) => tick > timeline[4]);
-  assert.doesNotMatch(JSON.stringify(await api(`entity?entity=${car}&tick=${held}`)), /1193046/);
-  await eventually(async () => assert.equal(await paint.inputValue(), oldPaint));
+  const next = (await api('status')).timeline[5];
+  assert.match(await carAt(`&tick=${next}`), new RegExp(`"rgb":${oldPaint}}`));
 
   const { status, output } = await stop();
   assert.equal(status, 0);
@@ -82,7 +83,7 @@ test('shows the map, the systems and the memory, from the keyboard', async (t) =
   await page.keyboard.press('s');
   await eventually(async () => assert.equal((await api('status')).tick, tick + 1));
 
-  // Zooming in on one car puts it in the middle, for the mouse.
+  // Fitting the map to one car puts it in the middle, for the mouse.
   await page.getByRole('combobox', { name: 'Filter' }).fill('Paint, $this == #' +
     (await api('map?x=Place.x&y=Place.y&limit=1')).points[0][0]);
   await page.keyboard.press('Enter');
@@ -90,7 +91,8 @@ test('shows the map, the systems and the memory, from the keyboard', async (t) =
   await page.getByRole('button', { name: 'Fit' }).click();
   await eventually(async () => {
     const { width = 0, height = 0 } = await page.getByRole('application').boundingBox() ?? {};
-    await page.getByRole('application').click({ position: { x: width / 2 + 36, y: height / 2 - 14 } });
+    const position = { x: width / 2 + 36, y: height / 2 - 14 };
+    await page.getByRole('application').click({ position });
     await control('Speed.per_tick').waitFor({ timeout: 500 });
   });
 

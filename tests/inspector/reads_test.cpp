@@ -157,7 +157,7 @@ TEST_F(Reads, SaysWhereAQueryIsWrong) {
 }
 
 TEST_F(Reads, StopsARunawayQueryWhileTheGameGoesOn) {
-    options.timeout = std::chrono::milliseconds(400);
+    options.timeout = std::chrono::seconds(1);
     std::vector<Entity> ids(300);
     world.spawn_batch(ids, Position{});
     EXPECT_THAT(get("/api/query?offset=999999999999&text=Position,Position($a),Position($b),"

@@ -47,6 +47,23 @@ TEST_F(Timeline, ListsWhatChangedBetweenTwoTicks) {
     EXPECT_EQ(read("series?field=Likes.much&entity=" + shot), "{'points':[[1,null],[2,7]]}");
 }
 
+TEST_F(Timeline, ListsTheSameForOneEntityAsForTheWorld) {
+    world.add<Frozen>(ship);
+    run(1);
+    world.add<Likes>(ship);
+    world.disable<Frozen>(ship);
+    world.names().set(ship, "ship");
+    run(1);
+    for (const std::string ticks : {"diff?from=1&to=2", "diff?from=2&to=1"}) {
+        const std::string forth = ticks.ends_with('2') ? "'added'" : "'removed'";
+        const auto is_complete = AllOf(
+            HasSubstr(forth + ",'component':'Likes'"), HasSubstr("abled','component':'Frozen'"),
+            HasSubstr("'changed','component':'Position'"), HasSubstr("'name_changed'"));
+        EXPECT_THAT(read(ticks), is_complete);
+        EXPECT_THAT(read(ticks + "&entity=" + id), AllOf(is_complete, HasSubstr("'total':4}")));
+    }
+}
+
 TEST_F(Timeline, RewindsToTheVeryStateAndDropsTheFuture) {
     run(2);
     const auto hash = state_hash(world);

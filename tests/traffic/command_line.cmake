@@ -13,6 +13,12 @@ string(REGEX MATCH "${hash}" first_hash "${output}")
 expect(0 "${first_hash}" --headless --cars 500 --ticks 30 --seed 7 --threads 3)
 expect(0 "${first_hash}" --headless --cars 500 --ticks 30 --seed 7
     --script "${CMAKE_CURRENT_LIST_DIR}/../../examples/traffic/city.flecs")
+if(HAS_INSPECTOR)
+    expect(0 "http://127.0.0.1:[0-9]+/.*${first_hash}"
+        --headless --cars 500 --ticks 30 --seed 7 --inspect --port 0)
+else()
+    expect(1 "no inspector" --headless --cars 1 --inspect --port 0)
+endif()
 expect(1 "cannot read missing.flecs" --headless --cars 1 --script missing.flecs)
 
 expect(2 "--cars needs a whole number from 0 to [0-9]+, not '-1'" --cars -1)

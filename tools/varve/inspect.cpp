@@ -28,6 +28,7 @@ void run_inspect(const std::filesystem::path& file, const InspectOptions& inspec
     history.record();
 
     InspectorOptions served{.history = &history,
+                            .require_token = inspect.require_token,
                             .read_only = inspect.read_only,
                             .print_url = false,
                             .title = file.filename().string()};

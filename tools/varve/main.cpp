@@ -166,6 +166,7 @@ private:
                 "--address", [this](const std::string& text) { inspect_.address = text; },
                 "The address to listen on (default 127.0.0.1); others need the URL's token")
             ->type_name("IP");
+        inspect.add_flag("--require-token", inspect_.require_token, "Need a token on loopback too");
         inspect.add_flag("--read-only", inspect_.read_only, "Refuse edits");
         inspect.footer("Edits change only the world in memory, never the file. Ctrl+C ends it.");
     }

@@ -42,6 +42,7 @@ void run_query(const std::filesystem::path& file, const std::string& text,
 struct InspectOptions {
     std::optional<std::string> address;
     std::optional<std::uint16_t> port;
+    bool require_token = false;
     bool read_only = false;
 };
 

@@ -108,6 +108,18 @@ function actions({ id, components }) {
       doomed === id ? 'Really destroy?' : 'Destroy'));
 }
 
+/** @param {Entity} entity */
+function titleRow({ id, name, path }) {
+  const close = () => change({ selected: null });
+  return h('div', { class: 'detail-title' },
+    h('h2', { class: 'mono' }, id),
+    h('input', {
+      value: name, placeholder: 'No name', 'aria-label': 'Name', title: path, readonly: !canEdit(),
+      onchange: (event) => edit('rename', { entity: id, name: event.target.value }),
+    }),
+    h('button', { class: 'quiet', 'aria-label': 'Close', onclick: close }, '×'));
+}
+
 /** @param {string} id */
 async function entityPanel(id) {
   const { tick } = state;
@@ -115,16 +127,8 @@ async function entityPanel(id) {
   const children = entity.children === 0 ? []
     : (await get('entities', { parent: id, limit: 20, tick })).entities;
   return h('div', { 'data-key': id },
-    h('div', { class: 'detail-title' },
-      h('h2', { class: 'mono' }, id),
-      h('input', {
-        value: entity.name, placeholder: 'No name', 'aria-label': 'Name', title: entity.path,
-        readonly: !canEdit(),
-        onchange: (event) => edit('rename', { entity: id, name: event.target.value }),
-      }),
-      h('button', { class: 'quiet', 'aria-label': 'Close', onclick: () => change({ selected: null }) },
-        '×')),
-    tick !== null && h('p', { class: 'as-of' }, `As it was at tick ${count(tick)}`),
+    h('div', { class: 'pinned' }, titleRow(entity),
+      tick !== null && h('p', { class: 'as-of' }, `As it was at tick ${count(tick)}`)),
     actions(entity),
     linkSection(entity, children),
     entity.components.map((held) => componentSection(id, held)),

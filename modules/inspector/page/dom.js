@@ -70,7 +70,8 @@ function keyOf(node) {
  * @param {HTMLElement | SVGElement} made
  */
 function update(old, made) {
-  const isInUse = old === document.activeElement && old !== committed;
+  const isInUse = old === document.activeElement && old !== committed &&
+    !old.matches('[type=range]:not(:active)');
   for (const name of new Set([...old.getAttributeNames(), ...made.getAttributeNames()])) {
     const value = made.getAttribute(name);
     if (value === old.getAttribute(name) || (name === 'value' && isInUse)) {

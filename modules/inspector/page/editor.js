@@ -37,7 +37,8 @@ function control(type, value, path, owner) {
     });
   }
   if (type.kind === 'enum') {
-    return h('select', { ...label, disabled: !write, onchange: (event) => send(event.target.value) },
+    return h('select',
+      { ...label, disabled: !write, onchange: (event) => send(event.target.value) },
       options([...new Set([...type.constants ?? [], value])], value));
   }
   const isText = type.kind === 'string' || type.kind === 'char';

@@ -79,7 +79,7 @@ function renderHeader() {
 }
 
 function bannerText() {
-  if (isRefusal(state.trouble, 'disconnected')) {
+  if (isRefusal(state.trouble, 'disconnected') && state.status) {
     return 'The program does not answer. This is the last that it sent; the page keeps trying.';
   }
   if (state.trouble) {
@@ -106,6 +106,9 @@ async function refreshStatus() {
     }
   } catch (error) {
     state.trouble = error;
+    if (!state.status) {
+      show(empty('There is nothing to show yet', 'The page keeps trying.'));
+    }
   }
   document.body.classList.toggle('away', Boolean(state.trouble));
   document.body.classList.toggle('past', state.tick !== null);

@@ -17,14 +17,15 @@ function partCard({ used, reserved, parts }) {
   return card('By part',
     h('p', { class: 'muted' },
       `${bytes(used)} used of ${bytes(reserved)} reserved. History includes the timeline.`),
-    table(['Part', '#Used', '#Reserved', ''], shown.map((part) =>
-      [part.name, bytes(part.used), bytes(part.reserved), bar(part.reserved / shown[0].reserved)])));
+    table(['Part', '#Used', '#Reserved', ''], shown.map((part) => [
+      part.name, bytes(part.used), bytes(part.reserved), bar(part.reserved / shown[0].reserved),
+    ])));
 }
 
 /** @param {import('./api.js').Component[]} components */
 function componentCard(components) {
   const sized = components
-    .map((component) => ({ ...component, total: component.size * (component.entities + component.pairs) }))
+    .map((held) => ({ ...held, total: held.size * (held.entities + held.pairs) }))
     .sort((left, right) => right.total - left.total);
   return card('By component', sized.length === 0 ? empty('No components to show') : table(
     ['Component', 'Storage', '#Size', '#Values', '#Total', ''],

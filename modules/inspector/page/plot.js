@@ -50,7 +50,7 @@ export class Plot {
     this.moved = moved;
     this.canvas = h('canvas', {
       tabindex: 0, role: 'application',
-      'aria-label': 'Map. Arrows pan, + and - zoom, and Enter selects the point nearest the middle.',
+      'aria-label': 'Map. Arrows pan, + and - zoom, and Enter selects the point in the middle.',
       onkeydown: (event) => this.#onKey(event),
       onpointerdown: (event) => {
         this.#dragged = 0;
@@ -221,7 +221,8 @@ export class Plot {
     pen.font = '11px system-ui, sans-serif';
     pen.textBaseline = 'middle';
     pen.textAlign = 'center';
-    xs.forEach((x) => pen.fillText(real(x), across(x), height + margin.bottom / 2));
+    xs.filter((x) => across(x) + pen.measureText(real(x)).width / 2 < margin.left + width)
+      .forEach((x) => pen.fillText(real(x), across(x), height + margin.bottom / 2));
     pen.textAlign = 'right';
     ys.forEach((y) => pen.fillText(real(y), margin.left - 8, down(y), margin.left - 10));
   }

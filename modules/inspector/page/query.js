@@ -34,7 +34,7 @@ function fieldCell(field) {
 
 function examples() {
   const [first, second] = [...state.components.values()]
-    .filter(({ name, entities }) => entities > 0 && /^[\w.]+$/.test(name))
+    .filter(({ name, entities }) => entities > 0 && /^(?!flecs\.|varve\.)[\w.]+$/.test(name))
     .sort((left, right) => right.entities - left.entities).map(({ name }) => name);
   const texts = [first, second && `${first}, ${second}`, '(ChildOf, $parent)', 'Prefab'];
   return h('div', { class: 'empty' },

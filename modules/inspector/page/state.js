@@ -44,7 +44,8 @@ export async function poll(period, refresh) {
     if (!document.hidden) {
       await refresh();
     }
-    const timer = setTimeout(wake, Math.max(period(), Math.min(5000, 3 * (performance.now() - start))));
+    const rest = Math.min(2500, 3 * (performance.now() - start));
+    const timer = setTimeout(wake, Math.max(period(), rest));
     await woken;
     clearTimeout(timer);
     wakers.delete(wake);

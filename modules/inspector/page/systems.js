@@ -21,11 +21,12 @@ function frameCard(times) {
     return card('Frame time', empty('No frames have been timed yet'));
   }
   const sorted = [...times].sort((left, right) => left - right);
-  const at = (/** @type {number} */ share) => seconds(sorted[Math.floor(share * (times.length - 1))]);
+  const at = (/** @type {number} */ share) => seconds(sorted[Math.floor(share * times.length)]);
   return card('Frame time',
     h('p', { class: 'muted' }, `Between updates: median ${at(0.5)}, 99th percentile ${at(0.99)}`),
-    chart(inOrder(times),
-      { label: 'Frame time', ends: [`${times.length} frames ago`, 'now'], format: seconds, from: 0 }));
+    chart(inOrder(times), {
+      label: 'Frame time', ends: [`${times.length} frames ago`, 'now'], format: seconds, from: 0,
+    }));
 }
 
 /**
@@ -43,7 +44,8 @@ function threadCard(systems, threads) {
       h('span', {}, `Thread ${thread}`),
       h('div', {}, lane.map((system) => h('span', {
         title: `${system.name}: ${seconds(system.last)}`,
-        style: `width: ${100 * system.last / longest}%; --hue: ${190 + 47 * systems.indexOf(system)}`,
+        style: `width: ${100 * system.last / longest}%;` +
+          `--hue: ${190 + 47 * systems.indexOf(system)}`,
       }, system.last > longest / 16 && system.name))),
       h('span', { class: 'number' }, seconds(totals[thread])))));
 }

@@ -12,7 +12,7 @@ const changesPanel = h('div');
 /** The tick to compare with. Null stands for the one before that on show. @type {number | null} */
 let pinned = null;
 let onlySelected = true;
-let lastDiff = { asked: '', time: 0 };
+let lastDiff = { asked: '', goodUntil: 0 };
 
 async function seriesCard() {
   const { selected: entity, status } = state;
@@ -29,7 +29,8 @@ async function seriesCard() {
   const ends = [points[0], points.at(-1)].map((point) => `tick ${count(point?.[0] ?? 0)}`);
   return card(title,
     h('div', { class: 'pickers' },
-      h('select', { 'aria-label': 'Field', onchange: (event) => change({ plotted: event.target.value }) },
+      h('select',
+        { 'aria-label': 'Field', onchange: (event) => change({ plotted: event.target.value }) },
         options(state.numbers, field)),
       h('span', { class: 'muted' }, `of ${entity}, in ${counted(points.length, 'recorded tick')} `,
         `that take ${bytes(status?.timeline_bytes ?? 0)}`)),
@@ -43,7 +44,8 @@ function changeRow({ entity, kind, component, target, fields = [] }) {
   return [
     entity ? link(entity) : 'Resource', component, kind.replace('_', ' '),
     h('div', { class: 'mono' }, target, fields.map(({ path, before, after }) => h('div', {},
-      path && `${path}: `, h('del', {}, before || 'none'), ' → ', h('ins', {}, after || 'none')))),
+      path && `${path}: `,
+      h('del', {}, before || 'none'), ' → ', h('ins', {}, after || 'none')))),
   ];
 }
 
@@ -63,8 +65,8 @@ function changeControls(ticks, to) {
         restart();
       },
     }, h('option', { value: '', selected: pinned === null }, 'the record before'),
-    ticks.map((tick) =>
-      h('option', { value: tick, selected: tick === pinned, 'data-key': tick }, `tick ${count(tick)}`)))),
+    ticks.map((tick) => h('option',
+      { value: tick, selected: tick === pinned, 'data-key': tick }, `tick ${count(tick)}`)))),
     h('span', {}, `to ${to}`),
     h('label', {}, h('input', {
       type: 'checkbox', checked: onlySelected && !!state.selected, disabled: !state.selected,
@@ -79,16 +81,17 @@ async function refreshChanges() {
   const ticks = state.status?.timeline ?? [];
   pinned = pinned !== null && ticks.includes(pinned) ? pinned : null;
   const entity = onlySelected ? state.selected : null;
-  // A diff reads all that changed, so one that ends in the present is taken once a second.
+  // A diff reads all that changed, so the same one is asked for seldom.
   const asked = JSON.stringify([pinned, state.tick, entity, paging]);
-  if (asked === lastDiff.asked && performance.now() < lastDiff.time + 1000) {
+  const start = performance.now();
+  if (asked === lastDiff.asked && start < lastDiff.goodUntil) {
     return;
   }
   const shown = state.tick ?? state.status?.tick ?? 0;
   const from = pinned ?? ticks.findLast((tick) => tick < shown);
   const answer = from === undefined ? null
     : await get('diff', { from, to: state.tick, entity, ...paging });
-  lastDiff = { asked, time: performance.now() };
+  lastDiff = { asked, goodUntil: start + Math.max(1000, 10 * (performance.now() - start)) };
   render(changesPanel, card('Changes',
     changeControls(ticks, state.tick === null ? 'the present' : `tick ${count(state.tick)}`),
     ...!answer ? [empty('No earlier tick is recorded', 'The timeline fills as the world changes.')]
@@ -104,7 +107,8 @@ export const timelineView = {
   period: 300,
   async refresh() {
     render(seriesPanel, await seriesCard().catch((error) => isRefusal(error, 'not_found', 'failed')
-      ? card('A field over time', empty('Nothing to plot', error.message)) : Promise.reject(error)));
+      ? card('A field over time', empty('Nothing to plot', error.message))
+      : Promise.reject(error)));
     await refreshChanges();
   },
 };

@@ -38,8 +38,9 @@ const search = h('input', {
 const spawn = h('button', {
   onclick: async () => change({ selected: (await edit('spawn'))?.entity ?? state.selected }),
 }, 'Spawn');
-const tree = h('div',
-  { class: 'tree scroll', role: 'tree', 'aria-label': 'Entities', tabindex: 0, onkeydown: onTreeKey });
+const tree = h('div', {
+  class: 'tree scroll', role: 'tree', 'aria-label': 'Entities', tabindex: 0, onkeydown: onTreeKey,
+});
 
 /**
  * @param {string} parent

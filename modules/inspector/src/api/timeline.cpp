@@ -1,5 +1,8 @@
 // The routes that read several ticks.
 #include <algorithm>
+#include <cstring>
+
+#include <varve/state.hpp>
 
 #include "numbers.hpp"
 #include "reads.hpp"
@@ -26,6 +29,50 @@ std::string_view change_name(LinkDifference::Kind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
+// What `diff` would say of one value, except that undeclared types are compared as bytes.
+std::optional<Difference::Kind> compare_values(const ComponentInfo& info, const void* before,
+                                               const void* after) {
+    if (const std::optional<Type> type = Type::from(info.schema)) {
+        return compare({*type, before}, {*type, after}) == 0
+                   ? std::nullopt
+                   : std::optional(Difference::Kind::changed);
+    }
+    return std::memcmp(before, after, info.size) == 0 ? std::nullopt
+                                                      : std::optional(Difference::Kind::unknown);
+}
+
+// `diff` for one entity, without reading the components of all the others.
+Diff diff_entity(const Snapshot& before, const Snapshot& after, Entity entity) {
+    Diff changes;
+    if (before.alive(entity) != after.alive(entity)) {
+        (after.alive(entity) ? changes.added : changes.removed).push_back(entity);
+        return changes;
+    }
+    const Snapshot& later =
+        after.component_ids().size() >= before.component_ids().size() ? after : before;
+    for (const ComponentId id : later.component_ids()) {
+        const ComponentInfo info = later.info(id);
+        const auto note = [&](std::optional<Difference::Kind> kind) {
+            if (kind) {
+                changes.components.push_back({entity, std::string(info.name), *kind});
+            }
+        };
+        if (before.owns(entity, id) != after.owns(entity, id)) {
+            note(after.owns(entity, id) ? Difference::Kind::added : Difference::Kind::removed);
+        } else if (after.owns(entity, id)) {
+            if (info.size != 0) {
+                note(compare_values(info, before.get(entity, id), after.get(entity, id)));
+            }
+            if (before.enabled(entity, id) != after.enabled(entity, id)) {
+                note(after.enabled(entity, id) ? Difference::Kind::enabled
+                                               : Difference::Kind::disabled);
+            }
+        }
+    }
+    changes.links = diff_links(before, after);
+    return changes;
+}
+
 class ChangeList {
 public:
     ChangeList(Reading& reading, Json& json)
@@ -36,7 +83,7 @@ public:
           json_(json) {}
 
     void write() {
-        const Diff changes = diff(before_, after_);
+        const Diff changes = only_ ? diff_entity(before_, after_, *only_) : diff(before_, after_);
         json_.key("changes").array([&] {
             for (const Difference& difference : changes.resources) {
                 add_values(difference);
