@@ -124,5 +124,5 @@ is_compiled_by_folder() {
 # The compile commands name precompiled system headers, which spare clang-tidy most of its parsing.
 precompile_headers() {
     ninja -C "$root/build/clang" -t targets all | grep -o '^[^/:][^:]*\.pch:' | tr -d : |
-        xargs ninja -C "$root/build/clang" --quiet
+        xargs --no-run-if-empty ninja -C "$root/build/clang" --quiet
 }
