@@ -38,7 +38,7 @@ VARVE_REFLECT(Likes, "Likes", much);
 enum class Mood : std::uint8_t { calm, angry };
 VARVE_REFLECT(Mood, "Mood", calm, angry);
 
-enum class Skills : std::uint8_t { flies = 1, swims = 2 };
+enum class Skills : std::uint8_t { none = 0, flies = 1, swims = 2 };
 VARVE_REFLECT_BITMASK(Skills, "Skills", flies, swims);
 
 struct Bag {

@@ -69,6 +69,7 @@ export class Plot {
       },
     });
     new ResizeObserver(() => this.draw()).observe(this.canvas);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.draw());
   }
 
   fit() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <varve/scan.hpp>
 
@@ -76,7 +77,7 @@ void write_map(Reading& reading, Json& json) {
     double begin = 0;
     double end = std::min(share, static_cast<double>(limit + 1) /
                                      static_cast<double>(entities.size() + 1) * 1.25);
-    for (; begin < share && points.size() <= limit; begin = end, end = std::min(share, 2 * end)) {
+    while (begin < share && points.size() <= limit) {
         for (const Entity entity : entities) {
             if (const double rank = rank_of(entity) * 0x1p-32; rank < begin || rank >= end) {
                 continue;
@@ -90,6 +91,7 @@ void write_map(Reading& reading, Json& json) {
                 points.push_back({entity, *across, *up});
             }
         }
+        begin = std::exchange(end, std::min(share, 2 * end));
     }
 
     json.key("total").count(

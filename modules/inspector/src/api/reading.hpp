@@ -17,9 +17,9 @@ namespace varve::detail::inspector {
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
     Number number{};
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && stop == text.data() + text.size() ? std::optional(number)
+                                                                     : std::nullopt;
 }
 
 /// From "42v3".

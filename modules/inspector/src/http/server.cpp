@@ -63,16 +63,6 @@ public:
     void shutdown() override {}
 };
 
-// The library ignores SIGPIPE for the whole process, which is for the program to decide.
-class SavedSigpipe {
-protected:
-    SavedSigpipe() noexcept { sigaction(SIGPIPE, nullptr, &action_); }
-    void restore_sigpipe() const noexcept { sigaction(SIGPIPE, &action_, nullptr); }
-
-private:
-    struct sigaction action_{};
-};
-
 Request from_library(const httplib::Request& from) {
     Request request{.method = from.method, .path = from.path, .body = from.body};
     request.parameters.insert(from.params.begin(), from.params.end());
@@ -95,6 +85,16 @@ bool is_finished(const std::future<F>& task) {
 }
 
 } // namespace
+
+// The library ignores SIGPIPE for the whole process, which is for the program to decide.
+class SavedSigpipe {
+protected:
+    SavedSigpipe() noexcept { sigaction(SIGPIPE, nullptr, &action_); }
+    void restore_sigpipe() const noexcept { sigaction(SIGPIPE, &action_, nullptr); }
+
+private:
+    struct sigaction action_{};
+};
 
 class Server::Listener final : SavedSigpipe, httplib::Server {
 public:
