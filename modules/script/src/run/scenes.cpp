@@ -10,6 +10,7 @@ NodeId Evaluator::run_entity(const Stmt& statement) {
     // A kind or a base is found before the entity exists, which may have the same name.
     const NodeId own_kind = statement.id.first != nullptr ? resolve(*statement.id.first) : none;
     std::vector<NodeId> bases;
+    bases.reserve(statement.bases.size());
     for (const Name* const base : statement.bases) {
         bases.push_back(resolve(*base));
     }
@@ -153,8 +154,9 @@ void Evaluator::run_give(const Stmt& statement) {
         return;
     }
     const Key key = resolve(statement.id);
-    const NodeId node =
-        frame_->context.holder == Context::Holder::singleton ? resolve(*statement.id.first) : frame_->context.subject;
+    const NodeId node = frame_->context.holder == Context::Holder::singleton
+                            ? resolve(*statement.id.first)
+                            : frame_->context.subject;
     if (node == none) {
         fail("there is no entity here to give this to. To make one, write 'name {}'.");
     }
