@@ -60,7 +60,7 @@ void bind_renamed(const World& world, std::vector<Binding>& bindings) {
     for (Binding& binding : bindings) {
         const Entry saved = binding.saved;
         if (!binding.info.adopted || binding.id || saved.name == saved.type.name() ||
-            users[saved.type.name()] != 1) {
+            is_reserved_name(saved.name) || users[saved.type.name()] != 1) {
             continue;
         }
         if (const std::optional<Type> type = find_declared(saved.type.name());
@@ -123,6 +123,9 @@ std::optional<Binding> Binder::find(const Entry& saved) const {
     if (const ComponentId id = world_.find_component(saved.name)) {
         return bind_to_component(world_, saved, id);
     }
+    if (is_reserved_name(saved.name)) {
+        return std::nullopt;
+    }
     const std::optional<Type> type = find_declared(saved.name);
     if (const ComponentId id = type ? ComponentId{} : find_by_former_name(saved.name)) {
         return bind_to_component(world_, saved, id);
@@ -152,6 +155,14 @@ std::optional<Entry> Binder::known_entry(std::string_view name) const {
     }
     return Entry{std::string(name), found->type.portable(), found->info.storage,
                  found->info.on_instantiate};
+}
+
+std::string Binder::present_name(const std::string& saved) const {
+    if (world_.find_component(saved)) {
+        return saved;
+    }
+    const std::optional<Binding> found = find({saved, Type::of<bool>()});
+    return found && found->id ? std::string(found->info.name) : saved;
 }
 
 } // namespace varve::detail::io
