@@ -31,7 +31,7 @@ Connection::Connection(int socket, Clock::duration timeout, const std::atomic<bo
 }
 
 Connection::~Connection() {
-    close(socket_);
+    ::close(socket_);
 }
 
 bool Connection::wait(short event, Clock::time_point deadline) const {
