@@ -5,6 +5,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -19,8 +21,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr int rounds = 5;
-constexpr auto round_length = std::chrono::seconds(2);
+constexpr int rounds = 3;
+constexpr int round_ticks = 4000;
 
 // Asks what the page asks, ten times a second, until it is destroyed.
 class Page {
@@ -52,15 +54,34 @@ private:
     std::thread thread_;
 };
 
+double thread_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 struct Round {
     double tick = 0;   // Mean seconds.
     double update = 0; // The same, with one reading of the clock.
+    double work = 0;   // Of both, in this thread's processor time.
 };
 
-Round run_round(traffic::City& city, varve::Inspector& inspector, Clock::duration length) {
+enum class Viewer : std::uint8_t { none, page };
+
+// Each round has a new city, so that all of them take the very same ticks.
+Round run_round(int cars, Viewer viewer) {
+    traffic::City city({.cars = cars}, {.threads = 1});
+    auto inspector = varve::Inspector::start(
+                         city.world, {.schedule = &city.schedule, .port = 0, .print_url = false})
+                         .value();
+    std::optional<Page> page;
+    if (viewer == Viewer::page) {
+        page.emplace(inspector.port());
+    }
+
     Round total;
-    double ticks = 0;
-    for (const auto end = Clock::now() + length; Clock::now() < end; ++ticks) {
+    const double work_before = thread_seconds();
+    for (int tick = 0; tick != round_ticks; ++tick) {
         const auto start = Clock::now();
         city.tick();
         const auto middle = Clock::now();
@@ -68,7 +89,8 @@ Round run_round(traffic::City& city, varve::Inspector& inspector, Clock::duratio
         total.update += Seconds(Clock::now() - middle).count();
         total.tick += Seconds(middle - start).count();
     }
-    return {total.tick / ticks, total.update / ticks};
+    return {total.tick / round_ticks, total.update / round_ticks,
+            (thread_seconds() - work_before) / round_ticks};
 }
 
 double median(std::vector<double> values) {
@@ -80,24 +102,19 @@ double median(std::vector<double> values) {
 
 int main(int argc, char** argv) {
     const int cars = argc > 1 ? std::stoi(argv[1]) : 120'000;
-    traffic::City city({.cars = cars}, {.threads = 1});
     std::vector<double> ticks;
     std::vector<double> closed;
     std::vector<double> open;
+    std::vector<double> work;
     std::vector<double> whole;
 
-    // The two cases take turns, since ticks get slower as the city ages.
     for (int round = 0; round != rounds; ++round) {
-        auto inspector =
-            varve::Inspector::start(city.world,
-                                    {.schedule = &city.schedule, .port = 0, .print_url = false})
-                .value();
-        const Round alone = run_round(city, inspector, round_length);
-        const Page page(inspector.port());
-        const Round watched = run_round(city, inspector, round_length);
+        const Round alone = run_round(cars, Viewer::none);
+        const Round watched = run_round(cars, Viewer::page);
         ticks.push_back(alone.tick);
         closed.push_back(alone.update / alone.tick);
         open.push_back(watched.update / watched.tick);
+        work.push_back(watched.work / alone.work - 1);
         whole.push_back((watched.tick + watched.update) / alone.tick - 1);
     }
 
@@ -106,6 +123,8 @@ int main(int argc, char** argv) {
                 100 * median(closed));
     std::printf("update with a page:   %6.3f%% of a tick (target: under 10%%)\n",
                 100 * median(open));
-    std::printf("slowdown with a page: %6.3f%%, with the server's threads\n", 100 * median(whole));
+    std::printf("slowdown with a page: %6.3f%% in the game thread's processor time\n",
+                100 * median(work));
+    std::printf("                      %6.3f%% on the wall clock\n", 100 * median(whole));
     return median(closed) < 0.01 && median(open) < 0.1 ? 0 : 1;
 }

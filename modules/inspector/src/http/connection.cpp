@@ -19,6 +19,10 @@ bool may_retry() {
     return errno == EAGAIN || errno == EINTR;
 }
 
+Refusal head_too_large() {
+    return {431, "too_large", "the request line and the headers are at most 32 KiB."};
+}
+
 } // namespace
 
 Connection::Connection(int socket, Clock::duration timeout, const std::atomic<bool>& stopping)
@@ -61,7 +65,7 @@ bool Connection::receive(Clock::time_point deadline) {
 
 std::size_t Connection::read(char* to, std::size_t size) {
     if (head_left_ == 0U) {
-        refuse({431, "too_large", "the request line and the headers are at most 32 KiB."});
+        refuse(head_too_large());
     }
     if (refusal_) {
         return 0;
@@ -102,7 +106,9 @@ bool Connection::send_all(std::string_view bytes) {
 
 void Connection::finish() {
     if (has_heard_ && !has_answered_ && !refusal_) {
-        refuse({400, "bad_request", "the request is not well-formed HTTP."});
+        refuse(head_left_ == 0U
+                   ? head_too_large()
+                   : Refusal(400, "bad_request", "the request is not well-formed HTTP."));
     }
     if (refusal_) {
         send_all("HTTP/1.1 " + std::to_string(refusal_->status) +
