@@ -9,6 +9,12 @@ if(TARGET varve::io)
 else()
     message(STATUS "Varve: building varve-traffic without saves (not found: varve::io)")
 endif()
+if(TARGET varve::inspector)
+    target_link_libraries(varve-traffic PRIVATE varve::inspector)
+    target_compile_definitions(varve-traffic PRIVATE VARVE_HAS_INSPECTOR)
+else()
+    message(STATUS "Varve: building varve-traffic without --inspect (not found: varve::inspector)")
+endif()
 
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
@@ -40,6 +46,7 @@ endif()
 
 add_test(NAME examples.traffic
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-traffic>"
+        "-DHAS_INSPECTOR=$<TARGET_EXISTS:varve::inspector>"
         -P "${PROJECT_SOURCE_DIR}/tests/traffic/command_line.cmake")
 
 # The same objects, but for the one that knows whether there is a varve::io.

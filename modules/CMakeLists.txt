@@ -38,7 +38,8 @@ if(VARVE_HAS_EXCEPTIONS)
         LINK varve::reflect)
     add_subdirectory(io)
     add_subdirectory(c_api)
+    add_subdirectory(inspector)
 else()
-    message(STATUS "Varve: skipping varve::query_text, varve::script, varve::io and "
-        "varve::c_api (they need exceptions)")
+    message(STATUS "Varve: skipping varve::query_text, varve::script, varve::io, varve::c_api and "
+        "varve::inspector (they need exceptions)")
 endif()
