@@ -61,6 +61,17 @@ class Figures:
             lines.append(f"{row.library}\t{row.workload}\t{value}\t{self.units[row.workload]}\n")
         path.write_text("".join(lines))
 
+    @staticmethod
+    def load(path: Path) -> "Figures":
+        figures = Figures()
+        for number, line in enumerate(path.read_text().splitlines()[1:], start=2):
+            try:
+                library, workload, value, unit = line.split("\t")
+                figures.add(Sample(Row(library, workload), value, unit, "0"))
+            except ValueError:
+                raise MeasureError(f"{path}:{number}: this is not a line of --save") from None
+        return figures
+
 
 class MeasureError(Exception):
     """A program could not be run, or did not answer as a driver does."""

@@ -11,6 +11,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import chart
 import compare
 import sprites
 from measure import HELLO, Figures, Job, MeasureError, driver_job, driver_jobs, hello_job, measure
@@ -34,11 +35,13 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help="only rows whose library/workload contains this")
     add("--build", type=Path, required=True, metavar="DIR", help="the CMake build directory")
-    add("--area", default="core", help="the area of targets.tsv to run (default: core)")
+    add("--area", default="core", help="areas of targets.tsv, with commas, or all (default: core)")
     add("--rounds", type=int, default=3, metavar="N", help="keep the best of N (default: 3)")
     add("--threads", type=int, default=2, metavar="N", help="threads of readers_* (default: 2)")
     add("--list", action="store_true", help="print the selected rows and stop")
     add("--save", type=Path, metavar="FILE", help="also write every figure to FILE, as TSV")
+    add("--load", type=Path, metavar="FILE", help="report the figures of --save, and run nothing")
+    add("--chart", type=Path, metavar="FILE", help="also draw the peers' figures over Varve's")
     add(
         "--peer",
         type=Path,
@@ -65,12 +68,12 @@ def check_arguments(args: argparse.Namespace) -> None:
         raise UsageError("--rounds must be at least 1")
     if args.threads < 2:
         raise UsageError("--threads must be at least 2")
-    if args.sprites and (args.rows or args.list or args.peer or args.peer_hello):
-        raise UsageError("--sprites takes no rows, --list or peers")
+    if args.sprites and (args.rows or args.list or args.chart or args.peer or args.peer_hello):
+        raise UsageError("--sprites takes no rows, --list, --chart or peers")
     if args.plot and not args.sprites:
         raise UsageError("--plot needs --sprites")
-    if args.sprites and importlib.util.find_spec("matplotlib") is None:
-        raise UsageError(f"--sprites needs matplotlib, which {sys.executable} cannot import")
+    if (args.sprites or args.chart) and importlib.util.find_spec("matplotlib") is None:
+        raise UsageError(f"drawing needs matplotlib, which {sys.executable} cannot import")
     if args.save and not args.save.parent.is_dir():
         raise UsageError(f"--save: there is no directory {args.save.parent}")
     for peer in args.peer:
@@ -98,21 +101,23 @@ def read_manifest(build: Path) -> Programs:
     return programs
 
 
-def select_targets(area: str, patterns: list[str]) -> list[compare.Target]:
+def select_targets(chosen: str, patterns: list[str]) -> list[compare.Target]:
     targets = compare.read_targets()
     areas = sorted({target.area for target in targets})
-    if area not in areas:
-        raise UsageError(f"there is no area '{area}': choose from {', '.join(areas)}")
-    targets = [target for target in targets if target.area == area]
+    wanted = areas if chosen == "all" else chosen.split(",")
+    for area in wanted:
+        if area not in areas:
+            raise UsageError(f"there is no area '{area}': choose from {', '.join(areas)}, all")
+    targets = [target for target in targets if target.area in wanted]
     for pattern in patterns:
         if not any(pattern in target.name for target in targets):
-            raise UsageError(f"no row of area {area} contains '{pattern}': see --list")
+            raise UsageError(f"no row of area {chosen} contains '{pattern}': see --list")
     return [t for t in targets if not patterns or any(pattern in t.name for pattern in patterns)]
 
 
 def run_jobs(jobs: list[Job], args: argparse.Namespace) -> Figures:
     os.environ["BENCH_THREADS"] = str(args.threads)
-    figures = measure(jobs, args.rounds)
+    figures = Figures.load(args.load) if args.load else measure(jobs, args.rounds)
     for problem in figures.problems():
         print(f"error: {problem}", file=sys.stderr)
     if args.save:
@@ -134,6 +139,8 @@ def run_targets(programs: Programs, args: argparse.Namespace) -> bool:
             for source, *includes in programs.hellos + args.peer_hello:
                 jobs.append(hello_job(programs.compiler, Path(source), includes, level))
     figures = run_jobs(jobs, args)
+    if args.chart:
+        chart.plot(targets, figures, args.chart)
     return compare.report(targets, figures) and not figures.problems()
 
 
