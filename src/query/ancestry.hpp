@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 
 #include "base/allocator.hpp"
@@ -13,27 +14,20 @@ namespace varve::detail {
 // pass over a query's rows, so that the pass is linear however deep the hierarchy is.
 class Ancestry {
 public:
-    explicit Ancestry(Account& account) noexcept : facts_(&account) {}
+    explicit Ancestry(Account& account) noexcept : facts_(&account), unplaced_(&account) {}
 
     // Forgets all.
     void begin(const Tree& tree) {
-        grow_to(facts_, tree.nodes.size());
+        grow_to(facts_, tree.nodes.size() + std::size_t{2});
         if (++pass_ == 0) {
             std::ranges::fill(facts_, Fact{});
             pass_ = 1;
         }
     }
 
-    [[nodiscard]] VARVE_INLINE std::uint32_t depth(const Tree& tree, Link link) noexcept {
-        const TreeNode& node = tree.node(link);
-        const std::uint32_t found = node.parent == 0     ? 0
-                                    : knows(node.parent) ? facts_[node.parent].value + 1
-                                                         : climb(tree, node.parent) + 1;
-        if (node.children.first != 0) {
-            facts_[link] = {pass_, found};
-        }
-        return found;
-    }
+    // A pass of its own, which finds the depth of each entity.
+    void find_depths(const Tree& tree, std::span<const Entity> entities,
+                     std::span<std::uint32_t> depths);
 
     // The first of `start` and its ancestors that `accept(Link)` takes, or zero.
     template <class Accept>
@@ -55,22 +49,19 @@ private:
         std::uint32_t value = 0;
     };
 
+    // An entity whose parent's depth is not known yet.
+    struct Unplaced {
+        std::uint32_t index = 0;
+        Link link = 0;
+        Link parent = 0;
+    };
+
     [[nodiscard]] bool knows(Link link) const noexcept { return facts_[link].pass == pass_; }
 
-    VARVE_NOINLINE std::uint32_t climb(const Tree& tree, Link start) noexcept {
-        std::uint32_t steps = 0;
-        Link top = start;
-        for (; top != 0 && !knows(top); top = tree.node(top).parent) {
-            ++steps;
-        }
-        std::uint32_t below = top != 0 ? facts_[top].value + steps : steps - 1;
-        for (Link at = start; at != top; at = tree.node(at).parent) {
-            facts_[at] = {pass_, below--};
-        }
-        return facts_[start].value;
-    }
+    std::uint32_t climb(const Tree& tree, Link start) noexcept;
 
-    Vector<Fact> facts_;
+    Vector<Fact> facts_; // By link. The last is for all the links past the tree's nodes.
+    Vector<Unplaced> unplaced_;
     std::uint32_t pass_ = 0;
 };
 

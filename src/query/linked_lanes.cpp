@@ -24,6 +24,36 @@ VARVE_INLINE Cell visible_cell(const LinkedStore& store, const PlanTerm& term, L
     return cell;
 }
 
+// The usual case of `visible_cell`, for the parents of a whole block: an enabled cell of their own,
+// in a table. Gives the rows that it settled.
+Word find_in_parents(const LinkedStore& store, const PlanTerm& term, const Entity* entities,
+                     Word rows, Cell* cells, PageSet* lenders) noexcept {
+    const Component& component = *term.component;
+    if (component.sparse || component.toggled) {
+        return 0;
+    }
+    const Tree& tree = store.links.tree;
+    const RecordView records = store.entities;
+    Location places[block_rows];
+    for_each_bit(rows, [&](std::uint32_t row) {
+        const Link parent = tree.node(entities[row].index() + 1).parent;
+        places[row] = parent != 0 ? records[parent - 1].location : Location{};
+    });
+    Word found = 0;
+    for_each_bit(rows, [&](std::uint32_t row) {
+        const Location at = places[row];
+        if (const DirectoryEntry& entry = Lookup::entry_for(component, at);
+            entry.page == at.page()) [[likely]] {
+            cells[row] = Lookup::cell_in(entry, at);
+            found |= bit(row);
+            if (lenders != nullptr) {
+                lenders->insert(at.page());
+            }
+        }
+    });
+    return found;
+}
+
 } // namespace
 
 void Scanner::begin_ancestries() {
@@ -53,7 +83,8 @@ void Scanner::link_lane(std::uint32_t term_index, Word rows) noexcept {
         });
     } else if (term.use == Use::from_parent) {
         const Tree& tree = store_.links.tree;
-        for_each_bit(rows, [&](std::uint32_t row) {
+        present = find_in_parents(store_, term, entities, rows, lane.cells, lenders);
+        for_each_bit(rows & ~present, [&](std::uint32_t row) {
             const Link parent = tree.node(entities[row].index() + 1).parent;
             Cell cell = parent != 0 ? visible_cell(store_, term, parent, lenders) : Cell{};
             if (cell.address == nullptr && parent != 0) [[unlikely]] {

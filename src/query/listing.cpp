@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/bytes.hpp"
+
 namespace varve::detail {
 
 Listing::Key Listing::Key::of(const LinkedStore& store, const Plan& plan, const TableSource& tables,
@@ -59,15 +61,25 @@ void Listing::fill(RunBuffer& buffer, const Runs& runs, std::size_t fields,
     std::exclusive_scan(level_ends.begin(), level_ends.end(), level_ends.begin(), 0U);
 
     const std::uint32_t* depth = depths.data();
+    std::uint32_t* const next_rows = level_ends.data();
+    const Entity** const entities = entities_.data();
+    void** const columns = columns_.data();
     while (refill(buffer, runs)) {
-        void* const* values = runs.columns;
-        for (const Entity* entity : std::span(runs.entities, runs.size)) {
-            const std::size_t row = level_ends[*depth++]++;
-            entities_[row] = entity;
-            for (std::size_t field = 0; field < fields; ++field) {
-                columns_[row * fields + field] = *values++;
+        const std::span<const Entity* const> found(runs.entities, runs.size);
+        void* const* const values = runs.columns;
+        const auto scatter = [=](auto copy) {
+            for (std::size_t at = 0; at != found.size(); ++at) {
+                const std::size_t row = next_rows[depth[at]]++;
+                entities[row] = found[at];
+                copy(columns + row * fields, values + at * fields);
             }
+        };
+        if (fields != 0) {
+            with_copier(fields * sizeof(void*), scatter);
+        } else {
+            scatter([](void*, const void*) {});
         }
+        depth += found.size();
     }
 }
 
@@ -84,7 +96,6 @@ void Listing::deliver(Runs& runs, std::size_t first, std::size_t count) noexcept
     runs.size = narrow(count);
     runs.single_rows = true;
     runs.far_apart = false;
-    runs.streaming = false;
 }
 
 bool Listing::refill(RunBuffer& buffer, const Runs& runs) {
