@@ -108,10 +108,12 @@ private:
         detail::Runs& runs = core_.open(delivery);
         detail::Walk walk(runs);
         while (walk.next()) {
-            for (std::size_t run = 0; run < runs.size; ++run) {
-                const std::size_t count = runs.single_rows ? 1 : runs.counts[run];
-                callback(std::span<const Entity>(runs.entities[run], count),
-                         std::span<void* const>(runs.columns + run * fields, fields));
+            const detail::Runs local = runs;
+            for (std::size_t run = 0; run < local.size; ++run) {
+                detail::prefetch_ahead(local, run, fields);
+                const std::size_t count = local.single_rows ? 1 : local.counts[run];
+                callback(std::span<const Entity>(local.entities[run], count),
+                         std::span<void* const>(local.columns + run * fields, fields));
             }
         }
     }

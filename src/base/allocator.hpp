@@ -70,6 +70,13 @@ public:
 
     [[nodiscard]] std::size_t held() const noexcept;
 
+    // For a part of an allocation that goes into or out of use, which readers must notice too.
+    void note_reuse() const noexcept {
+        if (keeper != nullptr) {
+            keeper->before_allocation();
+        }
+    }
+
     Keeper* keeper = nullptr;
 
 private:

@@ -10,15 +10,6 @@ namespace {
 // dirtied much.
 constexpr std::size_t rows_per_refill = 16 * page_rows;
 
-// Below this size, prefetching costs a loop more than it saves.
-bool outgrows_cache(const Table& table, const Plan& plan) noexcept {
-    std::size_t row_bytes = 0;
-    for (const PlanTerm& term : std::span(plan.terms).first(plan.field_count)) {
-        row_bytes += term.component != nullptr ? term.component->cell_size : 0;
-    }
-    return table.size() * row_bytes >= std::size_t{16} << 20U;
-}
-
 Word without_lowest(Word rows, std::size_t count) noexcept {
     for (; count != 0 && rows != 0; --count) {
         rows &= rows - 1;
@@ -46,7 +37,6 @@ void RunBuffer::start(Delivery delivery, std::size_t first, std::size_t count, b
 void RunBuffer::refill(bool one_block) noexcept {
     runs_.size = 0;
     runs_.far_apart = false;
-    runs_.streaming = false;
     runs_.strides = nullptr;
     pages_are_runs_ = pages_are_runs_ && !one_block;
     if (pages_are_runs_) {
@@ -92,7 +82,6 @@ void RunBuffer::refill_with_pages() noexcept {
     void** column = columns_.data();
     std::uint32_t size = 0;
     std::size_t rows = 0;
-    const Page* last = nullptr;
     scanner_.pages().visit_pages(
         [&](Page& page, std::uint32_t count, const std::uint16_t* places) VARVE_INLINE_LAMBDA {
             const Word blocks = blocks_of(0, count);
@@ -107,7 +96,6 @@ void RunBuffer::refill_with_pages() noexcept {
                     segment.dirty |= blocks;
                 }
             }
-            last = &page;
             entities_[size] = page.entities;
             counts_[size] = count;
             rows += count;
@@ -116,7 +104,6 @@ void RunBuffer::refill_with_pages() noexcept {
     runs_.size = size;
     runs_.single_rows = false;
     runs_.far_apart = rows < std::size_t{size} * 512;
-    runs_.streaming = size > 1 && !runs_.far_apart && outgrows_cache(*last->table, plan_);
 }
 
 // Moves to the next block that has matches in the window.
@@ -270,10 +257,14 @@ void RunBuffer::add_runs() noexcept {
     for (std::uint32_t run = before; run < size; ++run) {
         entities_[run] = block.entities + firsts[run];
     }
+    // Whether two pages adjoin in memory is an accident, on which the runs must not depend.
+    bool same_pages = !block.starts_page;
     const std::size_t fields = plan_.field_count;
     for (std::size_t index = 0; index < fields; ++index) {
         const Lane& lane = scanner_.lane(index);
         const bool present = (lane.present & sample) != 0;
+        const Segment* const segment = present ? lane.first.segment : nullptr;
+        same_pages = std::exchange(last_segments_[index], segment) == segment && same_pages;
         std::byte* const column = present ? lane.first.address : nullptr;
         const std::size_t stride = present ? lane.stride : 0;
         for (std::uint32_t run = before; run < size; ++run) {
@@ -281,7 +272,7 @@ void RunBuffer::add_runs() noexcept {
         }
     }
     runs_.size = size;
-    if (before != 0 && size == before + 1) {
+    if (same_pages && before != 0 && size == before + 1) {
         join_last_runs();
     }
 }

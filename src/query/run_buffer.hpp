@@ -66,6 +66,7 @@ private:
     const Entity* entities_[capacity] = {};
     std::uint32_t counts_[capacity] = {};
     std::size_t strides_[limits::query_terms] = {};
+    const Segment* last_segments_[limits::query_terms] = {}; // Those of the latest run.
     Vector<void*> columns_;
 };
 

@@ -167,6 +167,7 @@ void Scanner::enter_page() noexcept {
 bool Scanner::step() noexcept {
     if (replaying_) {
         block_.entities = remaining_.data();
+        block_.starts_page = false;
         block_.size = narrow(std::min<std::size_t>(remaining_.size(), block_rows));
         remaining_ = remaining_.subspan(block_.size);
         return block_.size != 0;
@@ -179,6 +180,7 @@ bool Scanner::step() noexcept {
     }
     first_row_ = whole_page_ ? 0 : lowest_bit(blocks_) * block_rows;
     block_.entities = pages_.page().entities + first_row_;
+    block_.starts_page = first_row_ == 0;
     block_.size = whole_page_ ? pages_.rows() : std::min(pages_.rows() - first_row_, block_rows);
     block_.words = blocks_;
     blocks_ = whole_page_ ? 0 : blocks_ & (blocks_ - 1);

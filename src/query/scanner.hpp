@@ -41,6 +41,7 @@ struct Block {
     const Entity* entities = nullptr;
     std::uint32_t size = 0;
     bool all_match = false;
+    bool starts_page = false; // Never, for entities that come from a list.
     Word words = 0; // Those of `matches` that are not zero. The others hold nothing of use.
     Word matches[page_rows / block_rows] = {};
 

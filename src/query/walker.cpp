@@ -323,12 +323,8 @@ void Walker::find_matches() {
 }
 
 void Walker::find_depths() {
-    const Tree& tree = host.links.tree;
-    ancestry_.begin(tree);
     depths_.resize(collected_.size());
-    std::ranges::transform(collected_, depths_.begin(), [&](Entity entity) {
-        return ancestry_.depth(tree, entity.index() + 1);
-    });
+    ancestry_.find_depths(host.links.tree, collected_, depths_);
 }
 
 std::span<const Entity> Walker::collect() {

@@ -49,8 +49,8 @@ struct Marks {
     }
 };
 
-// Up to 4,096 rows of one table, in one allocation: this header, a Segment for each column, the
-// entities, and each column's values. Rows [0, size) have no gaps.
+// Up to 4,096 rows of one table. A Segment for each column follows this header in memory.
+// Rows [0, size) have no gaps.
 struct Page {
     std::uint32_t size = 0;
     std::uint32_t capacity = 0;

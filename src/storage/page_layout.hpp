@@ -1,4 +1,4 @@
-// Where the parts of a page sit within its allocation.
+// Where the parts of pages sit within their allocation: the headers, the entities, then each column.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,11 @@ inline bool is_interleaved(const Component& component) noexcept {
 // The size of one row of all the interleaved components among these.
 std::uint32_t interleaved_stride(std::span<Component* const> components) noexcept;
 
-// With a page, also points its entities and segments into it.
-PageLayout lay_out(const Table& table, std::uint32_t capacity, Page* page) noexcept;
+// The allocation for `count` pages.
+PageLayout lay_out(const Table& table, std::uint32_t capacity, std::uint32_t count) noexcept;
+
+// Makes page `index` of such an allocation, and points its entities and segments at their shares.
+Page* place_page(const Page& header, void* memory, std::uint32_t index,
+                 std::uint32_t count) noexcept;
 
 } // namespace varve::detail

@@ -8,7 +8,7 @@
 #include "base/fail.hpp"
 #include "base/scope.hpp"
 #include "storage/directory.hpp"
-#include "storage/page_layout.hpp"
+#include "storage/page_memory.hpp"
 #include "storage/table.hpp"
 
 namespace varve::detail {
@@ -40,11 +40,7 @@ void PageStore::destroy(Page& page) noexcept {
 }
 
 Page* PageStore::allocate(Table& table, std::uint32_t first_row, std::uint32_t capacity) {
-    const PageLayout layout = lay_out(table, capacity, nullptr);
-    auto* const page = ::new (account_of(table).allocate_page(layout.size, layout.alignment))
-        Page{.capacity = capacity, .table = &table, .first_row = first_row};
-    lay_out(table, capacity, page);
-
+    Page* const page = make_page(account_of(table), table, first_row, capacity);
     OnExit undo([&] { deallocate(*page); });
     for (std::size_t column = 0; table.marked && column < table.columns.size(); ++column) {
         const Component& component = *table.columns[column].component;
@@ -180,8 +176,7 @@ void PageStore::deallocate(Page& page) noexcept {
                                                 alignof(Marks));
         }
     }
-    const PageLayout layout = lay_out(table, page.capacity, nullptr);
-    account_of(table).deallocate_page(&page, layout.size, layout.alignment);
+    free_page(account_of(table), page);
 }
 
 } // namespace varve::detail

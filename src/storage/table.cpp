@@ -112,7 +112,7 @@ void Table::shrink() noexcept {
         return;
     }
     free_pages_after(page_index(size_ - 1) + 1);
-    const std::uint32_t wanted = std::min(std::bit_ceil(size_), 1U << page_shift_);
+    const std::uint32_t wanted = std::min(std::bit_ceil(size_), full_page_rows());
     if_memory_allows([&] {
         if (small_pages_ > 1 || pages_[0]->capacity > wanted) {
             repack_small_pages(wanted);
@@ -150,7 +150,7 @@ void Table::add_pages(std::size_t extra) {
         fail(Errc::limit_reached, "a table cannot hold more than ", limits::entities, " rows.");
     }
     ask_for_tidying();
-    const std::size_t full = std::size_t{1} << page_shift_;
+    const std::size_t full = full_page_rows();
     while (capacity_ < wanted) {
         const bool small = capacity_ < full;
         std::size_t rows = full;

@@ -12,6 +12,7 @@
 
 namespace varve::detail {
 
+struct Slab;
 struct Store;
 
 struct Column {
@@ -49,6 +50,7 @@ public:
     [[nodiscard]] VARVE_INLINE std::uint32_t size() const noexcept { return size_; }
     [[nodiscard]] std::uint32_t capacity() const noexcept { return capacity_; }
     [[nodiscard]] std::span<Page* const> pages() const noexcept { return pages_; }
+    [[nodiscard]] std::uint32_t full_page_rows() const noexcept { return 1U << page_shift_; }
     [[nodiscard]] std::size_t row_bytes() const noexcept;
 
     // Rises whenever a row comes, goes or moves, other than by a restore.
@@ -161,6 +163,7 @@ public:
     Signature signature;
     std::span<Column> columns;
     Records& records;
+    Slab* slabs = nullptr;
     std::uint32_t id = 0;            // Among the world's tables. `shrink` changes it.
     std::uint32_t order = unordered; // When it first held a row, among those that have.
     std::uint32_t arriving = 0;      // Working space for the structural change in progress.

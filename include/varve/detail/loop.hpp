@@ -14,36 +14,6 @@
 
 namespace varve::detail {
 
-// Starts on the columns of the run after next. The CPU's own prefetcher takes over from there.
-template <std::size_t FieldCount>
-VARVE_INLINE void prefetch_ahead(const Runs& runs, std::size_t run) noexcept {
-    if (runs.far_apart && run + 2 < runs.size) {
-        for (std::size_t field = 0; field != FieldCount; ++field) {
-            const auto start =
-                reinterpret_cast<std::uintptr_t>(runs.columns[(run + 2) * FieldCount + field]);
-            for (std::size_t line = 0; line < 4; ++line) {
-                VARVE_PREFETCH(reinterpret_cast<const void*>(start + 64 * line));
-            }
-        }
-    }
-}
-
-// The CPU's prefetcher takes kilobytes to get up to speed on each page's columns. So a long run
-// goes in stretches, and each fetches a little more of the start of the next run.
-inline constexpr std::size_t stretch_rows = 256;
-
-template <std::size_t FieldCount>
-VARVE_INLINE void prefetch_for_stretch(void* const* next_columns, std::size_t first_row) noexcept {
-    constexpr std::size_t lines = 8;
-    for (std::size_t field = 0; field != FieldCount; ++field) {
-        const auto start = reinterpret_cast<std::uintptr_t>(next_columns[field]) +
-                           first_row / stretch_rows * lines * 64;
-        for (std::size_t line = 0; line < lines; ++line) {
-            VARVE_PREFETCH(reinterpret_cast<const void*>(start + 64 * line));
-        }
-    }
-}
-
 template <class F, class Fields, class Indices = std::make_index_sequence<size_of(Fields{})>>
 struct RowLoop;
 
@@ -56,9 +26,9 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
                   "term, in order: T&, const T& or, for Optional<T>, a pointer. Tags pass none");
 
     VARVE_INLINE static void rows(F& callback, [[maybe_unused]] const Entity* entities,
-                                  std::size_t first, std::size_t end,
+                                  std::size_t count,
                                   typename Fields::Type*... columns) {
-        for (std::size_t row = first; row < end; ++row) {
+        for (std::size_t row = 0; row < count; ++row) {
             if constexpr (takes_entity) {
                 static_cast<void>(callback(Entity(entities[row]), Fields::at(columns, row)...));
             } else {
@@ -77,7 +47,7 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
                 static_cast<char*>(runs.columns[run * sizeof...(I) + I])..., nullptr};
             const Entity* entity = runs.entities[run];
             for (const Entity* const end = entity + runs.counts[run]; entity != end; ++entity) {
-                rows(callback, entity, 0, 1,
+                rows(callback, entity, 1,
                      static_cast<typename Fields::Type*>((boxed >> I & 1U) != 0
                                                              ? *reinterpret_cast<void**>(cells[I])
                                                              : cells[I])...);
@@ -92,20 +62,12 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
             if constexpr (SingleRows) {
-                rows(callback, local.entities[run], 0, 1,
+                rows(callback, local.entities[run], 1,
                      static_cast<typename Fields::Type*>(columns[I])...);
             } else {
-                prefetch_ahead<sizeof...(I)>(local, run);
-                const std::size_t count = local.counts[run];
-                for (std::size_t first = 0, end = 0; first != count; first = end) {
-                    end = count;
-                    if (local.streaming && run + 1 != local.size) {
-                        prefetch_for_stretch<sizeof...(I)>(columns + sizeof...(I), first);
-                        end = first + stretch_rows < count ? first + stretch_rows : count;
-                    }
-                    rows(callback, local.entities[run], first, end,
-                         static_cast<typename Fields::Type*>(columns[I])...);
-                }
+                prefetch_ahead(local, run, sizeof...(I));
+                rows(callback, local.entities[run], local.counts[run],
+                     static_cast<typename Fields::Type*>(columns[I])...);
             }
         }
     }
@@ -130,7 +92,7 @@ struct SpanLoop<F, List<Fields...>, std::index_sequence<I...>> {
         [[maybe_unused]] void* const* columns = local.columns;
         for (std::size_t run = 0; run < local.size; ++run, columns += sizeof...(I)) {
             if constexpr (!SingleRows) {
-                prefetch_ahead<sizeof...(I)>(local, run);
+                prefetch_ahead(local, run, sizeof...(I));
             }
             [[maybe_unused]] const std::size_t count = SingleRows ? 1 : local.counts[run];
             if constexpr (takes_entities) {

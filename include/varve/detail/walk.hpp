@@ -29,9 +29,21 @@ struct Runs {
     std::uint32_t size = 0;
     bool single_rows = false; // Every run has one row, and `counts` is not filled in.
     bool far_apart = false;   // The runs are too short and scattered for the CPU to prefetch.
-    bool streaming = false;   // They are long, and of a table too large for the cache.
     bool vectorise = false;
 };
+
+// Starts on the columns of the run after next. The CPU's own prefetcher takes over from there.
+VARVE_INLINE void prefetch_ahead(const Runs& runs, std::size_t run, std::size_t fields) noexcept {
+    if (runs.far_apart && run + 2 < runs.size) {
+        for (std::size_t field = 0; field != fields; ++field) {
+            const auto start =
+                reinterpret_cast<std::uintptr_t>(runs.columns[(run + 2) * fields + field]);
+            for (std::size_t line = 0; line < 4; ++line) {
+                VARVE_PREFETCH(reinterpret_cast<const void*>(start + 64 * line));
+            }
+        }
+    }
+}
 
 enum class Delivery : std::uint8_t {
     fastest,      // Any of the three forms.
