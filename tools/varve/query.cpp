@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <varve/detail/unicode.hpp>
 #include <varve/query_text.hpp>
 #include <varve/reflect/text.hpp>
 
@@ -13,6 +14,8 @@
 
 namespace varve::command {
 namespace {
+
+using detail::count_characters;
 
 // The width of a table's columns comes from this many rows, so that the rest need not be kept.
 constexpr std::size_t measured_rows = 1000;
@@ -138,7 +141,7 @@ public:
             return;
         }
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            widths_[column] = std::max(widths_[column], width_of(cells[column]));
+            widths_[column] = std::max(widths_[column], count_characters(cells[column]));
             is_used_[column] = is_used_[column] || (!waiting_.empty() && !cells[column].empty());
         }
         waiting_.push_back(std::move(cells));
@@ -156,11 +159,6 @@ public:
     }
 
 private:
-    static std::size_t width_of(std::string_view text) noexcept {
-        return static_cast<std::size_t>(std::ranges::count_if(
-            text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
-    }
-
     // A column that is known to be empty in every row is left out.
     void print(const std::vector<std::string>& cells) const {
         std::string line;
@@ -168,7 +166,7 @@ private:
             if (is_used_[column] || (column != 0 && !is_measured_whole_)) {
                 const std::string_view cell = cells[column].empty() ? "-" : cells[column].c_str();
                 line.append(cell).append(
-                    2 + widths_[column] - std::min(widths_[column], width_of(cell)), ' ');
+                    2 + widths_[column] - std::min(widths_[column], count_characters(cell)), ' ');
             }
         }
         print_line(line.erase(line.find_last_not_of(' ') + 1));

@@ -6,6 +6,7 @@
 #include <new>
 #include <optional>
 
+#include <varve/detail/unicode.hpp>
 #include <varve/error.hpp>
 
 namespace varve::c_api {
@@ -31,7 +32,7 @@ VarveStatus record(VarveStatus status, std::initializer_list<std::string_view> p
         // Cut between two characters of UTF-8.
         do {
             --size;
-        } while (size != 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U);
+        } while (size != 0 && detail::is_continuation(text[size]));
     }
     std::memcpy(last_error.message, text, size);
     last_error.message[size] = '\0';

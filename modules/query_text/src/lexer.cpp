@@ -1,26 +1,10 @@
 #include "lexer.hpp"
 
+#include <varve/detail/spelling.hpp>
+#include <varve/detail/unicode.hpp>
+
 namespace varve::detail::query_text {
 namespace {
-
-// The bytes of the UTF-8 sequence that the text starts with, or zero if it is not one.
-std::size_t sequence_size(std::string_view text) noexcept {
-    const auto byte = [text](std::size_t at) -> unsigned {
-        return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
-    };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    const std::size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    bool valid = lead >= 0xC2 && lead <= 0xF4 && byte(1) >= low && byte(1) <= high;
-    for (std::size_t at = 2; at < size; ++at) {
-        valid = valid && (byte(at) & 0xC0U) == 0x80;
-    }
-    return valid ? size : 0;
-}
 
 bool is_name_letter(char letter) noexcept {
     const char lower = to_lower(letter);
@@ -32,7 +16,7 @@ class Lexer {
 public:
     explicit Lexer(std::string_view text) : text_(text) {
         for (std::size_t at = 0, size = 0; at < text.size(); at += size) {
-            size = sequence_size(text.substr(at));
+            size = first_character(text.substr(at)).size;
             if (size == 0) {
                 reject({at, at + 1}, "the query is not UTF-8.");
             }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <varve/detail/spelling.hpp>
+
 namespace varve::detail::query_text {
 namespace {
 

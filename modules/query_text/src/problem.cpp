@@ -1,8 +1,9 @@
 #include "problem.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
+
+#include <varve/detail/spelling.hpp>
+#include <varve/detail/unicode.hpp>
 
 namespace varve::detail::query_text {
 namespace {
@@ -11,22 +12,14 @@ constexpr std::size_t excerpt_reach = 60; // Bytes shown on each side of the car
 constexpr std::size_t longest_compared = 96;
 constexpr std::uint64_t steps_between_checks = 4096;
 
-bool starts_letter(char byte) noexcept {
-    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-}
-
-std::size_t count_letters(std::string_view text) noexcept {
-    return static_cast<std::size_t>(std::ranges::count_if(text, starts_letter));
-}
-
 // Two lines: the part of `line` around `at`, and a mark under `size` bytes from there.
 std::string excerpt(std::string_view line, std::size_t at, std::size_t size) {
     std::size_t begin = at - std::min(at, excerpt_reach);
     std::size_t end = std::min(line.size(), at + excerpt_reach);
-    while (begin < at && !starts_letter(line[begin])) {
+    while (begin < at && is_continuation(line[begin])) {
         ++begin;
     }
-    while (end > at && end < line.size() && !starts_letter(line[end])) {
+    while (end > at && end < line.size() && is_continuation(line[end])) {
         --end;
     }
     const std::string_view lead = begin != 0 ? "  ..." : "  ";
@@ -35,31 +28,10 @@ std::string excerpt(std::string_view line, std::size_t at, std::size_t size) {
         text += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
     }
     text += end != line.size() ? "...\n" : "\n";
-    text.append(lead.size() + count_letters(line.substr(begin, at - begin)), ' ');
+    text.append(lead.size() + count_characters(line.substr(begin, at - begin)), ' ');
     text += '^';
-    const std::size_t marked = count_letters(line.substr(at, std::min(size, end - at)));
+    const std::size_t marked = count_characters(line.substr(at, std::min(size, end - at)));
     return text.append(std::max<std::size_t>(marked, 1) - 1, '~');
-}
-
-// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
-std::size_t edit_distance(std::string_view left, std::string_view right) noexcept {
-    std::array<std::array<std::size_t, longest_compared + 1>, 3> rows;
-    std::iota(rows[0].begin(), rows[0].begin() + std::ssize(right) + 1, std::size_t{0});
-    const auto same = [&](std::size_t i, std::size_t j) {
-        return to_lower(left[i - 1]) == to_lower(right[j - 1]);
-    };
-    for (std::size_t i = 1; i <= left.size(); ++i) {
-        auto& row = rows[i % 3];
-        const auto& above = rows[(i - 1) % 3];
-        row[0] = i;
-        for (std::size_t j = 1; j <= right.size(); ++j) {
-            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
-            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-                row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
-            }
-        }
-    }
-    return rows[left.size() % 3][right.size()];
 }
 
 } // namespace
@@ -87,7 +59,7 @@ Failure describe(const Problem& problem, std::string_view name, std::string_view
     }
     const std::size_t end = std::min(text.find_first_of("\r\n", offset), text.size());
     const QueryDiagnostic parts{static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
-                                count_letters(before.substr(start)) + 1,
+                                count_characters(before.substr(start)) + 1,
                                 offset,
                                 std::clamp(problem.place.end, offset, text.size()) - offset,
                                 problem.reason,

@@ -71,10 +71,4 @@ private:
     std::uint64_t next_check_ = 0;
 };
 
-inline char to_lower(char letter) noexcept {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 } // namespace varve::detail::query_text

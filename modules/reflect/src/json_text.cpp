@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include <varve/detail/unicode.hpp>
 #include <varve/reflect/text.hpp>
 
 #include "scalars.hpp"
@@ -220,7 +221,7 @@ void append_json(std::string& text, ValueView value, const NamesView* names) {
 void append_json(std::string& text, std::string_view string) {
     text += '"';
     while (!string.empty()) {
-        const std::size_t length = detail::sequence_length(string);
+        const std::size_t length = detail::first_character(string).size;
         const auto code = static_cast<unsigned char>(string[0]);
         if (length == 0) {
             text += "\\ufffd";

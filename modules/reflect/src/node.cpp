@@ -7,6 +7,7 @@
 #include <cstring>
 #include <numeric>
 
+#include <varve/detail/unicode.hpp>
 #include <varve/limits.hpp>
 
 #include "scalars.hpp"

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <string_view>
 
 #include "node.hpp"
 
@@ -52,9 +51,5 @@ inline bool holds_bits(const TypeNode& type, std::uint64_t bits) noexcept {
     store_bits(type, &cell, bits);
     return load_bits(type, &cell) == bits;
 }
-
-// The length of the UTF-8 sequence that the text starts with, or zero if it is not a valid one.
-std::size_t sequence_length(std::string_view text) noexcept;
-bool is_utf8(std::string_view text) noexcept;
 
 } // namespace varve::detail

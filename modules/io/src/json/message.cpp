@@ -1,46 +1,15 @@
 #include "json/message.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
 
+#include <varve/detail/spelling.hpp>
+#include <varve/detail/unicode.hpp>
 #include <varve/reflect/text.hpp>
 
 namespace varve::detail::io::json {
 namespace {
 
 constexpr std::size_t longest_excerpt = 100;
-
-bool is_continuation(char byte) noexcept {
-    return static_cast<unsigned char>(byte) >> 6U == 2;
-}
-
-char to_lower(char letter) noexcept {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-// Letters to add, drop, change or swap with a neighbour. Case is free.
-std::size_t count_edits(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> older(to.size() + 1);
-    std::vector<std::size_t> old(to.size() + 1);
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), std::size_t{0});
-    const auto same = [&](std::size_t i, std::size_t j) {
-        return to_lower(from[i - 1]) == to_lower(to[j - 1]);
-    };
-    for (std::size_t i = 1; i <= from.size(); ++i) {
-        older.swap(old);
-        old.swap(row);
-        row[0] = i;
-        for (std::size_t j = 1; j <= to.size(); ++j) {
-            row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same(i, j) ? 0 : 1)});
-            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-                row[j] = std::min(row[j], older[j - 2] + 1);
-            }
-        }
-    }
-    return row.back();
-}
 
 } // namespace
 
@@ -104,7 +73,7 @@ std::string suggest(std::string_view wrong, std::span<const std::string_view> na
             if (form.size() >= wrong.size() + fewest || wrong.size() >= form.size() + fewest) {
                 continue;
             }
-            if (const std::size_t edits = count_edits(wrong, form);
+            if (const std::size_t edits = edit_distance(wrong, form);
                 edits < fewest && edits < std::max(wrong.size(), form.size())) {
                 fewest = edits;
                 nearest = name;

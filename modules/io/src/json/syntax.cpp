@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include <varve/detail/unicode.hpp>
+
 #include "problem.hpp"
 #include "json/decimal.hpp"
 #include "json/document.hpp"
-#include "json/encoding.hpp"
 #include "json/message.hpp"
 
 namespace varve::detail::io::json {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <varve/detail/unicode.hpp>
 #include <varve/limits.hpp>
 
 namespace varve::detail::script {
@@ -102,7 +103,7 @@ NodeId Tree::find(NodeId parent, std::span<const Segment> path) {
 NodeId Tree::declare(NodeId parent, std::string_view name, std::uint32_t hash) {
     NodeId node = any_child(parent, name, hash);
     if (node == none) {
-        if (name.empty() || name.size() > limits::name_size || valid_utf8(name) != name.size()) {
+        if (name.empty() || name.size() > limits::name_size || !is_utf8(name)) {
             fail("each part of an entity's path must be 1 to " + std::to_string(limits::name_size) +
                  " bytes of UTF-8.");
         }

@@ -6,6 +6,8 @@
 #include <sstream>
 #include <utility>
 
+#include <varve/detail/unicode.hpp>
+
 #include "syntax/parser.hpp"
 
 namespace varve::detail::script {
@@ -145,7 +147,7 @@ const Expr* Parser::read_format(const Expr* value, std::size_t& offset) {
     };
 
     std::size_t fill_end = offset + 1;
-    while (fill_end < text.size() && (static_cast<unsigned char>(text[fill_end]) & 0xc0U) == 0x80) {
+    while (fill_end < text.size() && is_continuation(text[fill_end])) {
         ++fill_end;
     }
     if (!is_any(offset, "}") && is_any(fill_end, "<^>")) {

@@ -55,9 +55,6 @@ struct Fault : std::exception {
 // " Did you mean 'x'?" for the candidate that is nearest, or nothing if none is near.
 [[nodiscard]] std::string suggest(std::string_view name, std::span<const std::string> candidates);
 
-// The length of the longest start of the text that is valid UTF-8.
-[[nodiscard]] std::size_t valid_utf8(std::string_view text) noexcept;
-
 // Fills in the text, and fails if the bytes are neither UTF-8 nor UTF-16.
 void decode(Source& source, std::string_view bytes);
 
