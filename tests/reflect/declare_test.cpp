@@ -90,7 +90,6 @@ TEST(Declare, AStructHasItsLayout) {
     EXPECT_EQ(type.size(), sizeof(game::Point));
     EXPECT_EQ(type.find_field("y")->offset, offsetof(game::Point, y));
     EXPECT_EQ(type.find_field("z"), nullptr);
-    EXPECT_EQ(type.leaf_count(), 2U);
     EXPECT_TRUE(type.is_packed());
     EXPECT_FALSE(Type::of<game::Slot>().is_plain());
     EXPECT_EQ(type.native(), varve::ValueType::of<game::Point>());

@@ -172,17 +172,14 @@ void TypeNode::summarise() {
     }
     if (kind == TypeKind::array) {
         packed = element->is_packed();
-        leaves = length * element->leaf_count();
     }
     if (!fields.empty()) {
         std::size_t end = 0;
         packed = is_plain();
-        leaves = 0;
         for (const Field& field : fields) {
             take(field.type);
             packed = packed && field.type.is_packed() && field.offset == end;
             end += field.type.size();
-            leaves += field.type.leaf_count();
         }
         packed = packed && end == size;
     }

@@ -44,7 +44,6 @@ public:
     std::optional<Type> portable;       // Empty if that is this very type.
     std::vector<std::uint16_t> by_name; // The positions of its members.
     std::size_t depth = 0;
-    std::size_t leaves = 1;
     bool packed = false;
     bool entities = false;
     bool has_maps = false;

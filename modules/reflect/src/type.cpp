@@ -68,10 +68,6 @@ bool Type::is_packed() const noexcept {
     return node_->packed;
 }
 
-std::size_t Type::leaf_count() const noexcept {
-    return node_->leaves;
-}
-
 std::span<const Field> Type::fields() const noexcept {
     return node_->fields;
 }

@@ -128,9 +128,6 @@ public:
     /// Whether a value's bytes are those of its fields, in their order and with no gaps.
     [[nodiscard]] bool is_packed() const noexcept;
 
-    /// How many scalars, containers and structs without fields every value has.
-    [[nodiscard]] std::size_t leaf_count() const noexcept;
-
     /// Each is empty for other kinds.
     [[nodiscard]] std::span<const Field> fields() const noexcept;
     [[nodiscard]] std::span<const Constant> constants() const noexcept;
