@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <varve/history.hpp>
+#include <varve/schedule.hpp>
 
 #include "fixture.hpp"
 
@@ -110,6 +111,17 @@ TEST(FieldDiff, AChangeOutsideTheFieldsIsStillReported) {
     const Snapshot before = snapshot(world);
     world.get_mut<Secretive>(entity).hidden = 1;
     EXPECT_EQ(describe_diff(before, snapshot(world)), to_string(entity) + ": Secretive changed\n");
+}
+
+TEST(FieldDiff, DescribesTheStateOfSchedulesWithoutInternalNames) {
+    World world;
+    Schedule schedule(world);
+    schedule.add<Changed<game::Point>>("watch", [](Entity) {});
+    const Snapshot before = snapshot(world);
+    schedule.tick(1);
+    EXPECT_EQ(describe_diff(before, snapshot(world)),
+              "resource: the change cursors of systems added\n"
+              "resource: the state of schedules added\n");
 }
 
 } // namespace

@@ -133,6 +133,17 @@ bool append_lines(std::string& text, const std::string& subject, const Side& bef
     return fields && (!fields->empty() || before.type != after.type);
 }
 
+// The two resources that hold the state of schedules have no names but the compiler's.
+void name_own_resources(std::vector<Difference>& resources) {
+    for (Difference& resource : resources) {
+        if (resource.component == "varve::detail::ScheduleState") {
+            resource.component = "the state of schedules";
+        } else if (resource.component == "varve::detail::ChangeCursors") {
+            resource.component = "the change cursors of systems";
+        }
+    }
+}
+
 } // namespace
 } // namespace detail
 
@@ -171,6 +182,7 @@ std::string describe_diff(const Snapshot& before, const Snapshot& after) {
                             side_of(before, old_relations, one),
                             side_of(after, new_relations, one));
     });
+    detail::name_own_resources(rest.resources);
     return text + to_string(rest);
 }
 
