@@ -18,11 +18,13 @@ TEST_F(Command, DumpsAScriptAsItDoesTheSaveThatIsMadeFromIt) {
     }
 }
 
-TEST_F(Command, DumpsAnInheritedSlotUnderThePrefabThatDeclaredIt) {
+TEST_F(Command, ShowsAnInheritedSlotUnderThePrefabThatDeclaredIt) {
     write("scene.flecs", "prefab A { slot s }\nprefab B : A {}\nb : B {}");
     const std::string dump = output_of("dump scene.flecs");
     EXPECT_THAT(dump, HasSubstr(R"("B.s","prefab":true,"tags":[],"pairs":[["SlotOf","A"]])"));
     EXPECT_THAT(dump, HasSubstr(R"(["A.s","b.s"])"));
+    EXPECT_THAT(output_of("query scene.flecs 'SlotOf(B.s, $x)' --json"),
+                HasSubstr(R"("vars":{"x":"A"})"));
 }
 
 TEST_F(Command, GivesThePlaceOfAMistakeInAScript) {

@@ -145,6 +145,27 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
     });
 }
 
+TEST(Language, AnInheritedSlotBelongsToThePrefabThatDeclaredIt) {
+    World world = town();
+    for (const auto& [name, base] : {std::pair("Lord", "Knight"), std::pair("King", "Lord")}) {
+        const Entity variant = world.prefabs().derive(at(world, base));
+        world.names().set(variant, name);
+    }
+    world.prefabs().add_slot(at(world, "Lord"), at(world, "Lord.seal"));
+    const Snapshot frozen = snapshot(world);
+    for (const auto& [text, rows] : Cases{
+             {"SlotOf($x, Knight)", "-/King.sword -/Knight.sword -/Lord.sword"},
+             {"SlotOf($x, Lord)", "-/Lord.seal"},
+             {"SlotOf(King.sword, $x)", "-/Knight"},
+             {"SlotOf(King.sword, King)", ""},
+             {"SlotOf($x, $y)",
+              "-/King.sword/Knight -/Knight.sword/Knight -/Lord.seal/Lord -/Lord.sword/Knight"},
+         }) {
+        EXPECT_EQ(rows_of(world, text), rows) << text;
+        EXPECT_EQ(rows_of(frozen, text), rows) << text << " in a snapshot";
+    }
+}
+
 TEST(Language, ARelationIsReflexiveOnlyIfItIsTransitive) {
     World world = town();
     for (const char* relation : {"After", "Fears"}) {

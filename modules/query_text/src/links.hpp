@@ -9,14 +9,18 @@ class LinkReader {
 public:
     explicit LinkReader(const Subject& subject) noexcept : subject_(subject) {}
 
-    // Each calls `visit(Entity)` until that gives false, and returns whether it never did.
+    // Calls `visit(Entity)` until that gives false, and returns whether it never did.
     template <class F>
     bool each_target(const Kind& relation, Entity source, F visit) const {
         if (relation.role == Kind::Role::child_of) {
             const Entity parent = subject_.hierarchy.parent(source);
             return !parent || visit(parent);
         }
-        for (const Entity target : ends(relation, source, relation.role != Kind::Role::slot_of)) {
+        if (relation.role == Kind::Role::slot_of) {
+            return each_prefab_of_slot(relation.id, source, visit);
+        }
+        for (const Entity target :
+             relation.id ? subject_.relations.targets(source, relation.id) : EntityRange()) {
             if (counts(relation, source, target) && !visit(target)) {
                 return false;
             }
@@ -24,32 +28,29 @@ public:
         return true;
     }
 
-    template <class F>
-    bool each_source(const Kind& relation, Entity target, F visit) const {
-        for (const Entity source : sources(relation, target)) {
-            if (counts(relation, source, target) && !visit(source)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    // For slots, it has others too.
+    // For `slot_of`, it lacks the copies that variants have. For slots, it has others too.
     [[nodiscard]] EntityRange sources(const Kind& relation, Entity target) const {
         if (relation.role == Kind::Role::child_of) {
             return subject_.hierarchy.children(target);
         }
-        return ends(relation, target, relation.role == Kind::Role::slot_of);
+        if (!relation.id) {
+            return {};
+        }
+        return relation.role == Kind::Role::slot_of
+                   ? subject_.relations.targets(target, relation.id)
+                   : subject_.relations.sources(target, relation.id);
     }
 
     [[nodiscard]] bool has(const Kind& relation, Entity source, Entity target) const {
         if (relation.role == Kind::Role::child_of) {
             return target && subject_.hierarchy.parent(source) == target;
         }
-        const bool is_backwards = relation.role == Kind::Role::slot_of;
+        if (relation.role == Kind::Role::slot_of) {
+            return !each_prefab_of_slot(relation.id, source,
+                                        [target](Entity prefab) { return prefab != target; });
+        }
         return relation.id && counts(relation, source, target) &&
-               subject_.relations.has_direct(is_backwards ? target : source, relation.id,
-                                             is_backwards ? source : target);
+               subject_.relations.has_direct(source, relation.id, target);
     }
 
     // Each part of an instance has the prefab's part as its base. Values are inherited along that
@@ -62,25 +63,43 @@ public:
     }
 
 private:
-    [[nodiscard]] EntityRange ends(const Kind& relation, Entity from, bool forwards) const {
-        if (!relation.id) {
-            return {};
-        }
-        return forwards ? subject_.relations.targets(from, relation.id)
-                        : subject_.relations.sources(from, relation.id);
-    }
-
     // Whether a pair of the relation's component is one of the relation.
     [[nodiscard]] bool counts(const Kind& relation, Entity source, Entity target) const {
-        if (!relation.is_about_slots()) {
-            return true;
+        return relation.role != Kind::Role::slot ||
+               (!is_prefab(source) && subject_.relations.has<IsA>(target, *relation.entity));
+    }
+
+    [[nodiscard]] bool is_prefab(Entity entity) const {
+        return subject_.owns(entity, subject_.find<Prefab>());
+    }
+
+    template <class F>
+    bool each_prefab_of_slot(ComponentId has_slot, Entity part, F visit) const {
+        for (const Entity whole :
+             has_slot ? subject_.relations.sources(part, has_slot) : EntityRange()) {
+            if (is_prefab(whole) && !visit(declarer_of(whole, part))) {
+                return false;
+            }
         }
-        const ComponentId prefab = subject_.find<Prefab>();
-        if (relation.role == Kind::Role::slot_of) {
-            return subject_.owns(target, prefab);
+        return true;
+    }
+
+    // A variant's copy of a slot stays a slot of the prefab that declared the original, which lies
+    // as far above that as `whole` does above `part`.
+    [[nodiscard]] Entity declarer_of(Entity whole, Entity part) const {
+        while (const Entity original = subject_.relations.targets<IsA>(part).front()) {
+            Entity above = original;
+            for (Entity own = part; own && above && own != whole;
+                 own = subject_.hierarchy.parent(own)) {
+                above = subject_.hierarchy.parent(above);
+            }
+            if (!subject_.relations.has_direct<HasSlot>(above, original)) {
+                break;
+            }
+            whole = above;
+            part = original;
         }
-        return !subject_.owns(source, prefab) &&
-               subject_.relations.has<IsA>(target, *relation.entity);
+        return whole;
     }
 
     const Subject& subject_;

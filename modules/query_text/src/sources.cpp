@@ -1,5 +1,6 @@
 #include "sources.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace varve::detail::query_text {
@@ -8,6 +9,30 @@ namespace {
 constexpr std::uint64_t steps_to_open_a_scan = 16;
 
 } // namespace
+
+template <class F>
+bool Sources::each_source(const Kind& relation, Entity target, F visit) {
+    const auto try_source = [&](Entity source) {
+        budget_.spend();
+        return visit(source);
+    };
+    const EntityRange direct = links_.sources(relation, target);
+    if (relation.role != Kind::Role::slot_of) {
+        return std::all_of(direct.begin(), direct.end(), try_source);
+    }
+    // Whatever was copied from a slot may be one too.
+    std::vector<Entity> parts(direct.begin(), direct.end());
+    EntitySet seen(parts.begin(), parts.end());
+    for (std::size_t next = 0; next < parts.size(); ++next) {
+        for (const Entity copy : links_.sources(catalog_.is_a(), parts[next])) {
+            budget_.spend();
+            if (subject_.owns(copy, catalog_.prefab().id) && seen.insert(copy).second) {
+                parts.push_back(copy);
+            }
+        }
+    }
+    return std::ranges::all_of(parts, try_source);
+}
 
 bool Sources::each(const Atom& atom, const Pattern& pattern, const Visit& visit) {
     if (atom.test == Atom::Test::equals && pattern.second.form == Want::Form::one) {
@@ -156,10 +181,7 @@ bool Sources::each_related(const Branch& branch, const Kind& relation, const Wan
             const Kind* const only[] = {&relation};
             return each_below({goal}, only, visit);
         }
-        return links_.each_source(relation, goal, [&](Entity source) {
-            budget_.spend();
-            return visit({source});
-        });
+        return each_source(relation, goal, [&](Entity source) { return visit({source}); });
     }
     if (!relation.id) {
         return true;
@@ -191,7 +213,6 @@ bool Sources::each_below(std::vector<Entity> tops, std::span<const Kind* const> 
                          const Visit& visit) {
     EntitySet seen;
     const auto reach = [&](Entity source) {
-        budget_.spend();
         if (!seen.insert(source).second) {
             return true;
         }
@@ -200,7 +221,7 @@ bool Sources::each_below(std::vector<Entity> tops, std::span<const Kind* const> 
     };
     for (std::size_t next = 0; next < tops.size(); ++next) {
         for (const Kind* relation : relations) {
-            if (!links_.each_source(*relation, tops[next], reach)) {
+            if (!each_source(*relation, tops[next], reach)) {
                 return false;
             }
         }

@@ -29,6 +29,8 @@ private:
 
     [[nodiscard]] static bool needs_all(const Atom& atom, const Pattern& pattern,
                                         const Kind* kind) noexcept;
+    template <class F>
+    bool each_source(const Kind& relation, Entity target, F visit);
     bool each_of_scan(std::vector<Term> terms, const Visit& visit);
     bool each_with_heirs(const Atom& atom, const Branch& branch, const Pattern& pattern,
                          const Visit& visit);
