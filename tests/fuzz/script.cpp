@@ -1,11 +1,7 @@
 // Loads any bytes as a script, in place of an earlier one. A failure must change nothing, and a
 // success must leave a valid world.
-#include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <string_view>
 
@@ -13,7 +9,9 @@
 #include <varve/script.hpp>
 #include <varve/validate.hpp>
 
-namespace varve::test {
+#include "fuzz.hpp"
+
+namespace varve::fuzz {
 namespace {
 
 constexpr std::string_view earlier = "struct V { x = f32; y = f32 }\nTag {}\n"
@@ -34,24 +32,18 @@ constexpr std::string_view seeds[] = {
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
-void require(bool holds, const char* promise) {
-    if (!holds) {
-        std::fprintf(stderr, "broken: %s\n", promise);
-        std::abort();
+} // namespace
+
+void write_seeds(const std::filesystem::path& corpus) {
+    for (const std::string_view seed : seeds) {
+        add_seed(corpus, seed);
     }
 }
 
-void write_seeds(const std::filesystem::path& folder) {
-    std::filesystem::create_directories(folder);
-    for (const std::string_view& seed : seeds) {
-        std::ofstream(folder / std::to_string(&seed - seeds), std::ios::binary) << seed;
-    }
-}
-
-void try_input(std::string_view text) {
+void try_input(std::string_view input) {
     const ScriptLimits limits{
         .nesting = 32, .recursion = 16, .steps = 20'000, .entities = 200, .memory = 1U << 22U};
-    const Result<Script> script = Script::parse(text, "script", limits);
+    const Result<Script> script = Script::parse(input, "script", limits);
     if (!script) {
         require(script.error().message.starts_with("script:"), "a failure gives its place");
         return;
@@ -66,20 +58,4 @@ void try_input(std::string_view text) {
     require(static_cast<bool>(validate(world)), "the world is valid");
 }
 
-} // namespace
-} // namespace varve::test
-
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer chooses these names.
-extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
-    const char* const last = (*arguments)[*count - 1];
-    if (*count > 1 && last[0] != '-' && !std::filesystem::is_regular_file(last)) {
-        varve::test::write_seeds(last);
-    }
-    return 0;
-}
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    varve::test::try_input({reinterpret_cast<const char*>(data), size});
-    return 0;
-}
-// NOLINTEND(readability-identifier-naming)
+} // namespace varve::fuzz
