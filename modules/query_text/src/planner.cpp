@@ -69,7 +69,7 @@ private:
     void scan_everything(Step& step) const {
         if (step.action != Step::Action::scan) {
             step.action = Step::Action::scan;
-            add_visibility(program_, false, catalog_, step.terms);
+            add_visibility(program_, Hidden::visit, catalog_, step.terms);
         }
     }
 
@@ -123,7 +123,7 @@ private:
             return true;
         };
         std::erase_if(left, take_over);
-        add_visibility(program_, may_hide, catalog_, step.terms);
+        add_visibility(program_, may_hide ? Hidden::skip : Hidden::visit, catalog_, step.terms);
         return step;
     }
 

@@ -126,8 +126,9 @@ bool add_filters(const Clause& clause, const Catalog& catalog, std::vector<Term>
     return true;
 }
 
-void add_visibility(const Program& program, bool may_hide, const Catalog& catalog,
+void add_visibility(const Program& program, Hidden hidden, const Catalog& catalog,
                     std::vector<Term>& terms) {
+    const bool may_hide = hidden == Hidden::skip;
     if (catalog.prefab().id && !(may_hide && program.hides_prefabs)) {
         terms.push_back({catalog.prefab().id, Use::optional_read});
     }
@@ -161,7 +162,7 @@ DynamicQuery to_dynamic_query(const Program& program, const Catalog& catalog, Wo
     if (program.clauses.empty()) {
         reject({}, "a typed query needs a term that is about $this.");
     }
-    add_visibility(program, true, catalog, terms);
+    add_visibility(program, Hidden::skip, catalog, terms);
     const DynamicQuery query = world.query(terms);
     return cascades ? query.parents_first() : query;
 }

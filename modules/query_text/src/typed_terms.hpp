@@ -11,8 +11,12 @@ namespace varve::detail::query_text {
 // the clause gives one row for each. Returns whether it did.
 bool add_filters(const Clause& clause, const Catalog& catalog, std::vector<Term>& terms);
 
-// Adds what lets a scan see prefabs and disabled entities, as far as they are not to be hidden.
-void add_visibility(const Program& program, bool may_hide, const Catalog& catalog,
+// Whether a scan leaves out the prefabs and the disabled entities that the query hides from
+// `$this`.
+enum class Hidden : std::uint8_t { skip, visit };
+
+// Adds what lets a scan see those of them that it is to visit.
+void add_visibility(const Program& program, Hidden hidden, const Catalog& catalog,
                     std::vector<Term>& terms);
 
 // Throws a `Problem` at the first clause that no typed query has.

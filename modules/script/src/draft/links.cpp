@@ -6,6 +6,25 @@
 #include "draft/draft.hpp"
 
 namespace varve::detail::script {
+namespace {
+
+// Some built-in ids are only relationships, and some never are.
+void check_form(const DraftComponent& built_in, Key key) {
+    const Role role = built_in.role;
+    const bool needs_target = role == Role::is_a || role == Role::child_of ||
+                              role == Role::slot_of || role == Role::has_slot ||
+                              role == Role::with || role == Role::on_instantiate;
+    const bool refuses_target =
+        role == Role::prefab || role == Role::disabled || role >= Role::structure;
+    if (key.target == root && needs_target) {
+        fail(in_quotes(built_in.name) + " can only be the first part of a pair.");
+    }
+    if (key.target != root && refuses_target) {
+        fail(in_quotes(built_in.name) + " cannot be a relationship.");
+    }
+}
+
+} // namespace
 
 void Draft::give(NodeId node, Key key, const void* value) {
     const DraftComponent& component = components[key.component];
@@ -40,16 +59,7 @@ void Draft::give(NodeId node, Key key, const void* value) {
 // True if nothing is left to put.
 bool Draft::give_built_in(NodeId node, Key key) {
     const Role role = components[key.component].role;
-    const bool needs_target = role == Role::is_a || role == Role::child_of ||
-                              role == Role::slot_of || role == Role::has_slot ||
-                              role == Role::with || role == Role::on_instantiate;
-    const bool refuses_target =
-        role == Role::prefab || role == Role::disabled || role >= Role::structure;
-    if (key.target == root ? needs_target : refuses_target) {
-        fail(in_quotes(components[key.component].name) +
-             (needs_target ? " can only be the first part of a pair."
-                           : " cannot be a relationship."));
-    }
+    check_form(components[key.component], key);
     switch (role) {
     case Role::prefab:
         make_prefab(node);

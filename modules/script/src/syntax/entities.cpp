@@ -27,8 +27,7 @@ const Stmt* Parser::read_pair_statement() {
     return &statement;
 }
 
-// With `is_entity`, a name that stands alone makes an entity. Otherwise it is a tag.
-Stmt& Parser::read_named_statement(bool is_entity) {
+Stmt& Parser::read_named_statement(LoneName lone) {
     Stmt& statement = new_statement(Stmt::Kind::entity, token_.place);
     if (accept("$")) {
         if (at_scope()) {
@@ -51,7 +50,8 @@ Stmt& Parser::read_named_statement(bool is_entity) {
     if (at_name() || token_.is("(")) {
         statement.id.first = first;
         statement.name = at_name() ? read_entity_name() : nullptr;
-    } else if (token_.is(":") ? !at_bases() : !is_entity && at_statement_end() && !at_scope()) {
+    } else if (token_.is(":") ? !at_bases()
+                              : lone == LoneName::tag && at_statement_end() && !at_scope()) {
         statement.kind = Stmt::Kind::give;
         statement.id = {first, nullptr, accept(":") ? read_expression() : nullptr};
         return statement;

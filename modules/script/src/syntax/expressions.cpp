@@ -174,7 +174,7 @@ const Expr* Parser::read_match() {
 const Expr* Parser::read_new() {
     Expr& create = new_expression(Expr::Kind::create, take().place);
     const std::size_t first = program_.expressions.size();
-    create.statement = &read_named_statement(true);
+    create.statement = &read_named_statement(LoneName::entity);
     if (create.statement->kind != Stmt::Kind::entity) {
         fail(create.statement->place, "expected an entity after 'new'.");
     }

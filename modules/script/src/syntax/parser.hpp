@@ -11,6 +11,9 @@
 
 namespace varve::detail::script {
 
+// What a statement that is only a name does: give a tag, or make an entity.
+enum class LoneName : std::uint8_t { tag, entity };
+
 // Recursive descent. Each `read_` function starts at the current token and leaves the next one.
 class Parser {
 public:
@@ -56,9 +59,10 @@ private:
     // statements.cpp
     Block read_statements();
     Block read_block();
-    const Stmt* read_statement(bool follows_comma);
+    const Stmt* read_statement(LoneName lone);
     const Stmt* read_annotated();
     const Stmt* read_keyword_statement();
+    const Stmt* read_declaration(Token keyword, Token next);
     const Stmt* read_variable(Stmt::Kind kind, Place place);
     const Stmt* read_branches(Place place);
     const Stmt* read_loop(Place place);
@@ -72,7 +76,7 @@ private:
     // entities.cpp
     Id read_id();
     const Stmt* read_pair_statement();
-    Stmt& read_named_statement(bool is_entity);
+    Stmt& read_named_statement(LoneName lone);
     void read_entity(Stmt& entity);
     void read_assignment(Stmt& entity);
     const Name* read_entity_name();

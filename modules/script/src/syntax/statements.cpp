@@ -27,7 +27,7 @@ Block Parser::read_statements() {
         if (token_.kind == Token::Kind::end || token_.is("}")) {
             return block;
         }
-        block.push_back(read_statement(follows_comma));
+        block.push_back(read_statement(follows_comma ? LoneName::entity : LoneName::tag));
         follows_comma = block.back()->kind == Stmt::Kind::entity && accept(",");
 
         // After a closing brace, the next statement may be on the same line.
@@ -55,7 +55,7 @@ Block Parser::read_block() {
     return block;
 }
 
-const Stmt* Parser::read_statement(bool follows_comma) {
+const Stmt* Parser::read_statement(LoneName lone) {
     if (token_.is("@")) {
         return read_annotated();
     }
@@ -68,7 +68,7 @@ const Stmt* Parser::read_statement(bool follows_comma) {
     const Token first = token_;
     const bool may_be_keyword = first.kind == Token::Kind::word && peek().kind == Token::Kind::word;
     try {
-        return &read_named_statement(follows_comma);
+        return &read_named_statement(lone);
     } catch (Fault& fault) {
         if (may_be_keyword && fault.code == Errc::invalid_script) {
             fault.message += keyword_advice(first.text);
@@ -90,7 +90,7 @@ const Stmt* Parser::read_annotated() {
         go_to(std::min(lexer_.text().find('\n', name.end()), lexer_.text().size()));
         skip_newlines();
     }
-    const Stmt* const statement = at_statement_end() ? nullptr : read_statement(true);
+    const Stmt* const statement = at_statement_end() ? nullptr : read_statement(LoneName::entity);
     if (statement == nullptr ||
         (statement->kind != Stmt::Kind::entity && statement->unit == nullptr)) {
         fail(annotations.back().place, "an annotation must be followed by an entity.");
@@ -125,35 +125,44 @@ const Stmt* Parser::read_keyword_statement() {
     if (word.text == "with") {
         return read_with(word.place);
     }
-    if (next.kind == Token::Kind::word) {
-        if (word.text == "const" || word.text == "prop" || word.text == "mut") {
-            return read_variable(word.text == "const"  ? Stmt::Kind::constant
-                                 : word.text == "prop" ? Stmt::Kind::prop
-                                                       : Stmt::Kind::mut,
-                                 word.place);
-        }
-        if (word.text == "export" && next.text == "const") {
-            take();
-            return read_variable(Stmt::Kind::exported, word.place);
-        }
-        if (word.text == "module") {
-            Stmt& statement = new_statement(Stmt::Kind::module, word.place);
-            statement.name = &read_path();
-            return &statement;
-        }
-        using Reader = const Stmt* (Parser::*)(Place);
-        static constexpr std::pair<std::string_view, Reader> readers[] = {
-            {"for", &Parser::read_loop},
-            {"using", &Parser::read_using},
-            {"template", &Parser::read_template},
-            {"fn", &Parser::read_function}};
-        for (const auto& [keyword, reader] : readers) {
-            if (word.text == keyword) {
-                return (this->*reader)(word.place);
-            }
-        }
+    if (const Stmt* const statement = read_declaration(word, next)) {
+        return statement;
     }
     token_ = word;
+    return nullptr;
+}
+
+// The forms in which a word follows the keyword, which has been taken. Null if this is none.
+const Stmt* Parser::read_declaration(Token keyword, Token next) {
+    if (next.kind != Token::Kind::word) {
+        return nullptr;
+    }
+    if (keyword.text == "const" || keyword.text == "prop" || keyword.text == "mut") {
+        return read_variable(keyword.text == "const"  ? Stmt::Kind::constant
+                             : keyword.text == "prop" ? Stmt::Kind::prop
+                                                      : Stmt::Kind::mut,
+                             keyword.place);
+    }
+    if (keyword.text == "export" && next.text == "const") {
+        take();
+        return read_variable(Stmt::Kind::exported, keyword.place);
+    }
+    if (keyword.text == "module") {
+        Stmt& statement = new_statement(Stmt::Kind::module, keyword.place);
+        statement.name = &read_path();
+        return &statement;
+    }
+    using Reader = const Stmt* (Parser::*)(Place);
+    static constexpr std::pair<std::string_view, Reader> readers[] = {
+        {"for", &Parser::read_loop},
+        {"using", &Parser::read_using},
+        {"template", &Parser::read_template},
+        {"fn", &Parser::read_function}};
+    for (const auto& [text, reader] : readers) {
+        if (keyword.text == text) {
+            return (this->*reader)(keyword.place);
+        }
+    }
     return nullptr;
 }
 
