@@ -3,19 +3,13 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "type/component_info.hpp"
 #include "type/description.hpp"
 
 namespace varve::detail {
 
 ComponentInfo Layout::Type::describe() const {
-    ComponentInfo result{info.name,      info.size, info.alignment, storage,
-                         info.lifecycle, transient, on_instantiate};
-    for (const std::uint32_t offset : entity_fields) {
-        result.entity_fields.push_back(EntityField::at(offset));
-    }
-    result.schema = schema.get();
-    result.adopted = info.adopted;
-    return result;
+    return component_info(info, *this);
 }
 
 std::uint32_t Layout::TableShape::strip_of(std::uint32_t type) const noexcept {

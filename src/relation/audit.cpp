@@ -1,12 +1,11 @@
 #include "relation/audit.hpp"
 
 #include <algorithm>
-#include <string>
 #include <vector>
 
 #include <varve/limits.hpp>
 
-#include "base/fail.hpp"
+#include "base/auditor.hpp"
 
 namespace varve::detail {
 namespace {
@@ -43,8 +42,7 @@ bool is_sound(const Chain& chain, Link owner, MemberAt member_at) {
     return chain.last == previous && chain.size == count;
 }
 
-// Each check returns false once something is wrong, so that no later one trusts a bad number.
-class LinkAudit {
+class LinkAudit : Auditor {
 public:
     explicit LinkAudit(const LinkedStore& store) noexcept : store_(store), links_(store.links) {}
 
@@ -57,18 +55,10 @@ public:
             check_inheritance()) {
             return {};
         }
-        return Failure{Errc::corrupt, problem_};
+        return failure();
     }
 
 private:
-    template <class... Pieces>
-    bool expect(bool holds, Pieces... problem) {
-        if (!holds && problem_.empty()) {
-            problem_ = text_of("the world is corrupt: ", problem...);
-        }
-        return holds;
-    }
-
     [[nodiscard]] bool is_alive(Link link) const noexcept {
         return static_cast<bool>(links_.occupant(link));
     }
@@ -259,7 +249,6 @@ private:
 
     const LinkedStore& store_;
     const Links& links_;
-    std::string problem_;
 };
 
 } // namespace

@@ -2,10 +2,9 @@
 #include <bit>
 
 #include "base/fail.hpp"
-#include "schedule/schedule_state.hpp"
 #include "state/pair_order.hpp"
+#include "state/schedules.hpp"
 #include "state/source.hpp"
-#include "world/change_cursors.hpp"
 #include "world/state.hpp"
 
 namespace varve {
@@ -220,8 +219,7 @@ StoredPair StateReader::pair(ComponentId relation, std::uint32_t number) const {
 std::vector<StoredResource> StateReader::resources() const {
     std::vector<StoredResource> found = source_->resources;
     std::erase_if(found, [](const StoredResource& resource) {
-        return resource.type == ValueType::of<detail::ScheduleState>() ||
-               resource.type == ValueType::of<detail::ChangeCursors>();
+        return detail::belongs_to_schedules(resource.type);
     });
     for (StoredResource& resource : found) {
         resource.component =

@@ -3,9 +3,8 @@
 #include "base/fail.hpp"
 #include "history/image.hpp"
 #include "history/snapshot_scan.hpp"
-#include "schedule/schedule_state.hpp"
+#include "state/schedules.hpp"
 #include "state/source.hpp"
-#include "world/change_cursors.hpp"
 #include "world/state.hpp"
 
 namespace varve {
@@ -44,11 +43,6 @@ bool pass_on(const detail::Runs& runs, detail::ScanCallback callback) {
         }
     }
     return true;
-}
-
-bool is_programs_own(ValueType type) {
-    return type != ValueType::of<detail::ScheduleState>() &&
-           type != ValueType::of<detail::ChangeCursors>();
 }
 
 } // namespace
@@ -93,7 +87,7 @@ std::vector<StoredResource> resources_of(const World& world) {
     std::vector<StoredResource> found;
     for (const detail::Resources::Entry& entry : state.resources.entries()) {
         const ValueType type = detail::StateAccess::wrap(*entry.type);
-        if (entry.value != nullptr && is_programs_own(type)) {
+        if (entry.value != nullptr && !detail::belongs_to_schedules(type)) {
             const detail::Component* const component = state.registry.find(*entry.type);
             found.push_back({component != nullptr ? component->type.name : type.name(), type,
                              entry.value,
@@ -108,7 +102,7 @@ std::vector<StoredResource> resources_of(const Snapshot& snapshot) {
     std::vector<StoredResource> found;
     for (const detail::Image::Resource& resource : image.resources) {
         const ValueType type = detail::StateAccess::wrap(*resource.type);
-        if (is_programs_own(type)) {
+        if (!detail::belongs_to_schedules(type)) {
             const bool is_registered = resource.component != detail::Layout::none;
             found.push_back(
                 {image.name_of(resource), type, resource.value->block(0),

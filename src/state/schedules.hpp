@@ -10,6 +10,11 @@
 
 namespace varve::detail {
 
+// Whether a resource of this type is Varve's own, and so not listed among the program's.
+inline bool belongs_to_schedules(ValueType type) {
+    return type == ValueType::of<ScheduleState>() || type == ValueType::of<ChangeCursors>();
+}
+
 // Throws if the records contradict each other.
 ScheduleState schedule_state_from(const StoredSchedules& stored);
 

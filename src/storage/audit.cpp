@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/fail.hpp"
+#include "base/auditor.hpp"
 
 namespace varve::detail {
 namespace {
 
-// Each check returns false once something is wrong, so that no later one trusts a bad pointer.
-class Audit {
+class Audit : Auditor {
 public:
     explicit Audit(const Store& store) noexcept : store_(store) {}
 
@@ -23,18 +22,10 @@ public:
             std::ranges::all_of(store_.registry.all(), check)) {
             return {};
         }
-        return Failure{Errc::corrupt, problem_};
+        return failure();
     }
 
 private:
-    template <class... Pieces>
-    bool expect(bool holds, Pieces... problem) {
-        if (!holds && problem_.empty()) {
-            problem_ = text_of("the world is corrupt: ", problem...);
-        }
-        return holds;
-    }
-
     bool check_columns(const Table& table) {
         Signature signature;
         bool marked = false;
@@ -224,7 +215,6 @@ private:
     }
 
     const Store& store_;
-    std::string problem_;
     std::size_t page_count_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/scope.hpp"
+#include "type/component_info.hpp"
 
 namespace varve::detail {
 namespace {
@@ -70,14 +71,7 @@ void stamp_changed(const ComponentAccess& component, Segment& segment, std::uint
 }
 
 ComponentInfo Component::describe() const {
-    ComponentInfo info{type.name,      type.size, type.alignment, storage,
-                       type.lifecycle, transient, on_instantiate};
-    for (const std::uint32_t offset : entity_fields) {
-        info.entity_fields.push_back(EntityField::at(offset));
-    }
-    info.schema = schema.get();
-    info.adopted = type.adopted;
-    return info;
+    return component_info(type, *this);
 }
 
 } // namespace varve::detail
