@@ -17,18 +17,20 @@ using Kind = detail::Request::Kind;
 // Takes the option back if the system cannot be parallel with it.
 void set_option(SystemData& system, bool& option) {
     OnExit undo([&option, before = std::exchange(option, true)] { option = before; });
-    system.check_parallel(false);
+    system.check_parallel();
     system.find_accesses();
     undo.dismiss();
 }
 
-void set_timer(SystemData& system, double seconds, bool fixed) {
+enum class Timer : std::uint8_t { every, fixed };
+
+void set_timer(SystemData& system, double seconds, Timer timer) {
     if (!(seconds >= 1e-9) || std::isinf(seconds)) {
         fail(Errc::invalid_system, "the system \"", system.name, "\" cannot run every ",
              std::to_string(seconds), " seconds. Give a finite time of at least a nanosecond.");
     }
     system.period = seconds;
-    system.fixed = fixed;
+    system.fixed = timer == Timer::fixed;
 }
 
 bool only_reads(const detail::Request& request) noexcept {
@@ -95,12 +97,12 @@ System System::after(std::string_view system) const {
 }
 
 System System::every(double seconds) const {
-    set_timer(edit(), seconds, false);
+    set_timer(edit(), seconds, Timer::every);
     return *this;
 }
 
 System System::fixed(double seconds) const {
-    set_timer(edit(), seconds, true);
+    set_timer(edit(), seconds, Timer::fixed);
     return *this;
 }
 
@@ -203,7 +205,7 @@ System System::declare(const detail::TypeInfo& type, Declared use) const {
          use >= Declared::read_resource ? detail::Realm::resources : detail::Realm::components,
          use == Declared::write || use == Declared::write_resource});
     OnExit undo([&system] { system.declared.pop_back(); });
-    system.check_parallel(false);
+    system.check_parallel();
     system.find_accesses();
     undo.dismiss();
     return *this;

@@ -110,7 +110,7 @@ void SystemData::find_accesses() {
     condition_permit = {&world, name, accesses, reads_all, false};
 }
 
-void SystemData::check_parallel(bool complete) const {
+void SystemData::check_parallel() const {
     if (!parallel) {
         return;
     }
@@ -156,17 +156,20 @@ void SystemData::check_parallel(bool complete) const {
             }
         }
     }
-    for (const TermSpec& spec : query.specs()) {
-        if (complete && spec.use == Use::from_parent && !query.by_depth &&
-            any_writes(query.specs(), spec.type)) {
-            refuse("it writes ", name_in(world, *spec.type),
-                   " and reads it from parents. Call parents_first.");
-        }
-    }
 }
 
 void SystemData::check_complete() const {
-    check_parallel(true);
+    check_parallel();
+    if (parallel && !rows->core.state().by_depth) {
+        const std::span<const TermSpec> specs = rows->core.state().specs();
+        for (const TermSpec& spec : specs) {
+            if (spec.use == Use::from_parent && any_writes(specs, spec.type)) {
+                fail(Errc::invalid_system, "the system \"", name,
+                     "\" cannot be parallel: it writes ", name_in(world, *spec.type),
+                     " and reads it from parents. Call parents_first.");
+            }
+        }
+    }
     if (parts != 1 && rows->core.state().by_depth) {
         fail(Errc::invalid_system, "the system \"", name,
              "\" cannot be both staggered and parents first, as children would see stale parents. "

@@ -22,8 +22,8 @@ struct SystemData {
     // Works out what it uses, after a change to what it takes or declares.
     void find_accesses();
 
-    // Throws if it is parallel and cannot be. `complete` says that no more options will come.
-    void check_parallel(bool complete) const;
+    // Throws if it is parallel and cannot be.
+    void check_parallel() const;
 
     void bind(ScheduleState& schedules, ClockState& clock, Time& tick_time);
     void bind_readers(ScheduleState& schedules);
