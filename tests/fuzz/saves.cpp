@@ -3,7 +3,6 @@
 //
 // Checksums would stop nearly every mutation, so an input that begins with 'S' or 'D' is a stream
 // of sections, which is given valid frames as a save or a delta. Any other is read as it is.
-
 #include <varve/schedule.hpp>
 
 #include "binary/frame_reader.hpp"

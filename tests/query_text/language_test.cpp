@@ -148,7 +148,7 @@ TEST(Language, FollowsTransitiveRelationsAndBases) {
 TEST(Language, AnInheritedSlotBelongsToThePrefabThatDeclaredIt) {
     World world = town();
     for (const auto& [name, base] : {std::pair("Lord", "Knight"), std::pair("King", "Lord")}) {
-        const Entity variant = world.prefabs().derive(at(world, base));
+        const Entity variant = world.prefabs().variant(at(world, base));
         world.names().set(variant, name);
     }
     world.prefabs().add_slot(at(world, "Lord"), at(world, "Lord.seal"));

@@ -26,7 +26,7 @@ bool Sources::each_source(const Kind& relation, Entity target, F visit) {
     for (std::size_t next = 0; next < parts.size(); ++next) {
         for (const Entity copy : links_.sources(catalog_.is_a(), parts[next])) {
             budget_.spend();
-            if (subject_.owns(copy, catalog_.prefab().id) && seen.insert(copy).second) {
+            if (seen.insert(copy).second) {
                 parts.push_back(copy);
             }
         }
