@@ -54,6 +54,14 @@ struct SystemTiming {
     unsigned thread = 0; ///< Which of the threads that took part last began it, from 0.
 };
 
+/// A time that one thread spent on one system, in seconds since the tick began.
+struct SystemSpan {
+    std::size_t system = 0; ///< Its place in `Schedule::timings`.
+    unsigned thread = 0;    ///< As in `SystemTiming`.
+    double begin = 0;
+    double end = 0;
+};
+
 /// Runs systems on one `World` object, which must outlive every call but the destructor.
 ///
 /// A tick gives the result of running the systems one by one, in order, on one thread: the same
@@ -192,8 +200,14 @@ public:
 
     [[nodiscard]] unsigned threads() const;
 
-    /// Both are in the order of the systems, and throw as a tick would if there is no such order.
+    /// All three are in the order of the systems, and throw as a tick would if there is no such
+    /// order.
     [[nodiscard]] std::vector<SystemTiming> timings() const;
+
+    /// The latest timed tick, by system and then by thread: a span for the thread that began a
+    /// system, and one for each that helped with its tasks. Of several steps, it has each thread's
+    /// last.
+    [[nodiscard]] std::vector<SystemSpan> spans() const;
 
     /// The systems by phase in Graphviz's language, with the reason for each edge.
     [[nodiscard]] std::string graph() const;

@@ -36,6 +36,8 @@ void Crew::run(Executor& executor, std::span<SystemData* const> systems, const P
     for (std::size_t index = 0; index < systems.size(); ++index) {
         jobs_[index].blockers = systems[index]->blockers.size();
         jobs_[index].progress = Progress::waiting;
+        std::vector<Shift>& shifts = systems[index]->shifts;
+        shifts.resize(std::max<std::size_t>(shifts.size(), executor.threads()));
     }
     systems_ = systems;
     pass_ = &pass;
@@ -106,7 +108,7 @@ void Crew::work() noexcept {
         if (system != none) {
             run_system(lock, system, thread);
         } else if (tasks != none) {
-            run_task(lock, tasks);
+            help(lock, tasks, thread);
         } else {
             return;
         }
@@ -180,6 +182,15 @@ void Crew::run_task(std::unique_lock<std::mutex>& lock, std::size_t index) {
         }
         changed_.notify();
     }
+}
+
+// The system cannot end while this thread has one of its tasks, or the lock.
+void Crew::help(std::unique_lock<std::mutex>& lock, std::size_t index, unsigned thread) {
+    const Instant begin = std::chrono::steady_clock::now();
+    do {
+        run_task(lock, index);
+    } while (find_system() == none && find_tasks() == index);
+    systems_[index]->note_shift(*pass_, thread, begin, std::chrono::steady_clock::now());
 }
 
 } // namespace varve::detail

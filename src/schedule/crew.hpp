@@ -56,6 +56,7 @@ private:
     [[nodiscard]] std::size_t index_of(const SystemData& system) const noexcept;
     void run_system(std::unique_lock<std::mutex>& lock, std::size_t index, unsigned thread);
     void run_task(std::unique_lock<std::mutex>& lock, std::size_t index);
+    void help(std::unique_lock<std::mutex>& lock, std::size_t index, unsigned thread);
 
     std::mutex mutex_;
     Signal changed_;

@@ -185,6 +185,23 @@ std::vector<SystemTiming> Schedule::timings() const {
     return all;
 }
 
+std::vector<SystemSpan> Schedule::spans() const {
+    check_unguarded_read(data().world, "read the timings");
+    const detail::Instant start = data().ticker.last_timed();
+    const auto seconds = [start](detail::Instant at) {
+        return std::chrono::duration<double>(at - start).count();
+    };
+    std::vector<SystemSpan> all;
+    for (const SystemData* system : data().current_order().systems) {
+        for (unsigned thread = 0; thread != system->shifts.size(); ++thread) {
+            if (const detail::Shift& shift = system->shifts[thread]; shift.tick == start) {
+                all.push_back({system->position, thread, seconds(shift.begin), seconds(shift.end)});
+            }
+        }
+    }
+    return all;
+}
+
 std::string Schedule::graph() const {
     return to_graphviz(data().current_order());
 }

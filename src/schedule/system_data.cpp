@@ -285,4 +285,14 @@ void SystemData::note_time(double seconds, double work) noexcept {
     cost = work;
 }
 
+// A thread that comes back to help within one step goes on with its shift.
+void SystemData::note_shift(const Pass& pass, unsigned thread, Instant begin,
+                            Instant end) noexcept {
+    if (pass.timed && !pass.forced && thread < shifts.size()) {
+        Shift& shift = shifts[thread];
+        const bool goes_on = shift.tick == pass.tick && shift.step == pass.step;
+        shift = {pass.tick, pass.step, goes_on ? shift.begin : begin, end};
+    }
+}
+
 } // namespace varve::detail

@@ -53,6 +53,7 @@ struct SystemData {
     [[nodiscard]] Runs& open_rows() const;
 
     void note_time(double seconds, double work) noexcept;
+    void note_shift(const Pass& pass, unsigned thread, Instant begin, Instant end) noexcept;
 
     // What a tick reads of every system comes first.
     bool enabled = true;
@@ -96,6 +97,7 @@ struct SystemData {
     std::vector<const SystemData*> blockers;
     std::vector<const SystemData*> followers;
 
+    std::vector<Shift> shifts = std::vector<Shift>(1); // By thread.
     SystemRun run{*this};
 };
 

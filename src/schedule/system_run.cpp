@@ -93,8 +93,13 @@ VARVE_INLINE void SystemRun::run_traced(const Pass& pass) {
     share_of_work_ = 1;
     const auto start = std::chrono::steady_clock::now();
     run(pass);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    const auto end = std::chrono::steady_clock::now();
+    const std::chrono::duration<double> taken = end - start;
     system.note_time(taken.count(), taken.count() / share_of_work_);
+    if (crew_ == nullptr) {
+        system.timing.thread = 0;
+    }
+    system.note_shift(pass, system.timing.thread, start, end);
 }
 
 void SystemRun::run_task(std::size_t task) noexcept {

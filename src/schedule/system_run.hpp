@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <deque>
 #include <exception>
@@ -15,6 +16,16 @@ namespace varve::detail {
 class Crew;
 struct SystemData;
 
+using Instant = std::chrono::steady_clock::time_point;
+
+// When one thread last worked on one system.
+struct Shift {
+    Instant tick = Instant::min(); // These two are as in `Pass`.
+    unsigned step = 0;
+    Instant begin{};
+    Instant end{};
+};
+
 // One go through the systems of a stage.
 struct Pass {
     unsigned step = 0; // Counts a fixed system's runs within a tick.
@@ -23,6 +34,7 @@ struct Pass {
     bool timed = false;
     bool eager = false; // Tasks are shared however small they are.
     IdPool* ids = nullptr;
+    Instant tick = Instant::min(); // When the tick began, if this is part of a timed one.
 };
 
 // Runs one system, whole or as tasks, and gathers what it produces.

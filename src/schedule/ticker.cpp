@@ -67,6 +67,9 @@ void Ticker::tick(float dt, bool paused) {
         pass.timed || ticks_ % whole_tick_period == 0 || !order.with_timers.empty();
     const auto start =
         measures ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
+    if (pass.timed) {
+        last_timed_ = pass.tick = start;
+    }
     ++ticks_;
     const Traced traced(world_.tracer, Zone::tick, "tick");
     advance_clock(order, paused ? 0 : static_cast<double>(dt) * schedule_.time_scale, paused);

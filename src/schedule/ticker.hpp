@@ -20,6 +20,9 @@ public:
     [[nodiscard]] bool is_running() const noexcept { return running_; }
     [[nodiscard]] unsigned threads() const noexcept;
 
+    // When the latest timed tick began.
+    [[nodiscard]] Instant last_timed() const noexcept { return last_timed_; }
+
     // Call it when the order is gone.
     void unbind() noexcept {
         bound_ = false;
@@ -59,6 +62,7 @@ private:
 
     std::uint64_t ticks_ = 0;
     std::uint64_t timed_until_ = 1;
+    Instant last_timed_{};
     std::vector<double> finish_times_;
 };
 

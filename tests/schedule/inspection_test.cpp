@@ -1,5 +1,6 @@
 // Timings, the graph and traces.
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -28,6 +29,55 @@ TEST_F(Timings, ListTheSystemsInOrderWithTheirRuns) {
         EXPECT_EQ(timing.thread, 0U);
     }
     EXPECT_EQ(rows, "update move 6, update idle 0, render draw 3, ");
+}
+
+TEST_F(Timings, SpansAreThoseOfTheLatestTick) {
+    schedule = Schedule(world, {.time_every_tick = true});
+    System first = note("first");
+    note("second");
+    EXPECT_TRUE(schedule.spans().empty());
+    tick();
+    std::vector<SystemSpan> spans = schedule.spans();
+    ASSERT_EQ(spans.size(), 2U);
+    EXPECT_TRUE(std::ranges::is_sorted(
+        std::vector{0.0, spans[0].begin, spans[0].end, spans[1].begin, spans[1].end}));
+
+    first.disable();
+    tick();
+    schedule.run("first");
+    spans = schedule.spans();
+    ASSERT_EQ(spans.size(), 1U);
+    EXPECT_EQ(spans[0].system, 1U);
+}
+
+TEST_F(Timings, SpansShowAThreadThatHelps) {
+    struct Work {
+        int amount = 0;
+    };
+    std::vector<Entity> ids(40'000);
+    world.spawn_batch(ids, Work{});
+    schedule = Schedule(world, {.threads = 2, .time_every_tick = true, .always_use_threads = true});
+    std::atomic<std::thread::id> first;
+    std::atomic<bool> has_both = false;
+    const auto meet = [&](const Work&) {
+        std::thread::id seen;
+        if (!first.compare_exchange_strong(seen, std::this_thread::get_id()) &&
+            seen != std::this_thread::get_id()) {
+            has_both = true;
+            has_both.notify_all();
+        }
+        has_both.wait(false);
+    };
+    schedule.add("meet", meet).parallel();
+    tick();
+
+    const std::vector<SystemSpan> spans = schedule.spans();
+    ASSERT_EQ(spans.size(), 2U);
+    const SystemSpan& owner = spans.at(schedule.timings()[0].thread);
+    const SystemSpan& helper = spans.at(1 - owner.thread);
+    EXPECT_EQ(helper.thread, 1 - owner.thread);
+    EXPECT_TRUE(
+        std::ranges::is_sorted(std::vector{owner.begin, helper.begin, helper.end, owner.end}));
 }
 
 // How many more are timed follows the clock.
