@@ -1,7 +1,7 @@
-// Reading a world or a snapshot whose types are not known in advance, for tools.
+// A world or a snapshot whose types are not known in advance, for tools.
 //
-// Unlike a `StateReader`, these are ordinary reads: they are legal during an iteration, and from
-// several threads at once.
+// Unlike a `StateReader`, the reads here are ordinary ones: they are legal during an iteration, and
+// from several threads at once.
 #pragma once
 
 #include <cstddef>
@@ -43,5 +43,13 @@ bool scan(const State& state, std::span<const Term> terms, F callback) {
 /// The program's resources, whether or not their types are registered as components.
 [[nodiscard]] std::vector<StoredResource> resources_of(const World& world);
 [[nodiscard]] std::vector<StoredResource> resources_of(const Snapshot& snapshot);
+
+/// As `World::set_resource`, with a copy of `value`, for a type that `resources_of(world)` gave.
+void set_resource(World& world, ValueType type, const void* value);
+
+/// A part of `diff`, to go through a large one in steps: `added`, `removed` and `components` for
+/// the `count` slots from `first` on, and `resources`. The links are left to `diff_links`.
+[[nodiscard]] Diff diff_part(const Snapshot& before, const Snapshot& after, std::size_t first,
+                             std::size_t count);
 
 } // namespace varve

@@ -3,6 +3,7 @@
 #include <optional>
 #include <tuple>
 
+#include <varve/scan.hpp>
 #include <varve/state.hpp>
 
 #include "history/image.hpp"
@@ -40,7 +41,9 @@ class Differ {
 public:
     Differ(const Image& before, const Image& after) : images_{&before, &after} { pair_types(); }
 
-    Diff run() {
+    Diff run_part(std::size_t first, std::size_t count) {
+        first_slot_ = first;
+        slot_count_ = count;
         compare_slots();
         for (const std::size_t side : {0U, 1U}) {
             find_suspects(side);
@@ -54,14 +57,19 @@ public:
             return std::tuple(difference.entity.index(), std::string_view(difference.component),
                               difference.kind);
         });
-        diff_.links = compare_links();
         compare_resources();
+        return std::move(diff_);
+    }
+
+    Diff run() {
+        Diff all = run_part(0, limits::entities);
+        all.links = compare_links();
         const auto restructures = [](const Difference& d) {
             return d.kind == Kind::added || d.kind == Kind::removed;
         };
-        diff_.reordered = diff_.added.empty() && diff_.removed.empty() &&
-                          std::ranges::none_of(diff_.components, restructures) && orders_differ();
-        return std::move(diff_);
+        all.reordered = all.added.empty() && all.removed.empty() &&
+                        std::ranges::none_of(all.components, restructures) && orders_differ();
+        return all;
     }
 
     void go_by_fields() {
@@ -122,9 +130,16 @@ private:
         }
     }
 
+    [[nodiscard]] bool covers(std::uint32_t slot) const noexcept {
+        return slot >= first_slot_ && slot - first_slot_ < slot_count_;
+    }
+
     void compare_slots() {
         for_each_changed_slot(images_[0]->index, images_[1]->index,
                               [&](std::uint32_t slot, Record was, Record is) {
+                                  if (!covers(slot)) {
+                                      return;
+                                  }
                                   if (was.location) {
                                       diff_.removed.push_back(entity_at(slot, was.generation));
                                   }
@@ -167,7 +182,8 @@ private:
                 for_each_row(
                     differences(0) | differences(column + 1), page->rows, [&](std::uint32_t row) {
                         const Entity entity = page->entities(row / block_rows)[row % block_rows];
-                        if (Image::locate(images_[1 - side]->index, entity)) {
+                        if (covers(entity.index()) &&
+                            Image::locate(images_[1 - side]->index, entity)) {
                             suspects_.push_back({entity, pair_of_[side][types[column]]});
                         }
                     });
@@ -273,6 +289,8 @@ private:
     }
 
     const Image* images_[2];
+    std::size_t first_slot_ = 0;
+    std::size_t slot_count_ = 0;
     std::vector<Pair> pairs_;
     std::vector<std::uint32_t> pair_of_[2];
     std::vector<Suspect> suspects_;
@@ -297,6 +315,13 @@ namespace varve {
 Diff diff(const Snapshot& before, const Snapshot& after) {
     using detail::SnapshotAccess;
     return detail::Differ(SnapshotAccess::image(before), SnapshotAccess::image(after)).run();
+}
+
+Diff diff_part(const Snapshot& before, const Snapshot& after, std::size_t first,
+               std::size_t count) {
+    using detail::SnapshotAccess;
+    return detail::Differ(SnapshotAccess::image(before), SnapshotAccess::image(after))
+        .run_part(first, count);
 }
 
 std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after) {

@@ -5,6 +5,7 @@
 #include "history/snapshot_scan.hpp"
 #include "schedule/schedule_state.hpp"
 #include "state/source.hpp"
+#include "type/description.hpp"
 #include "world/change_cursors.hpp"
 #include "world/state.hpp"
 
@@ -116,6 +117,11 @@ std::vector<StoredResource> resources_of(const Snapshot& snapshot) {
         }
     }
     return found;
+}
+
+void set_resource(World& world, ValueType type, const void* value) {
+    const detail::TypeInfo& own = detail::StateAccess::unwrap(type);
+    detail::set_resource(detail::WorldAccess::state(world), own, detail::source_for(own, value));
 }
 
 } // namespace varve

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <varve/history.hpp>
 #include <varve/scan.hpp>
 
 namespace varve {
@@ -54,6 +55,40 @@ TEST(Scan, ListsResourcesWhoseTypesAreNotRegistered) {
     }
     world.remove_resource<ScannedValue>();
     EXPECT_TRUE(resources_of(world).empty());
+}
+
+TEST(Scan, SetsAResourceByItsType) {
+    World world;
+    world.set_resource(ScannedValue{7});
+    const ScannedValue next{8};
+    set_resource(world, resources_of(world)[0].type, &next);
+    EXPECT_EQ(world.resource<ScannedValue>().number, 8);
+}
+
+TEST(Scan, ThePartsOfADiffAddUpToIt) {
+    World world;
+    std::vector<Entity> ids(300);
+    world.spawn_batch(ids, ScannedValue{});
+    const Snapshot before = snapshot(world);
+    world.each([](ScannedValue& value) { value.number = 1; });
+    world.spawn();
+    world.destroy(ids[99]);
+    world.set_resource(ScannedValue{});
+    const Snapshot after = snapshot(world);
+
+    const Diff whole = diff(before, after);
+    Diff sum;
+    for (std::size_t first = 0; first < 400; first += 100) {
+        const Diff part = diff_part(before, after, first, 100);
+        EXPECT_LE(part.components.size(), 100U);
+        EXPECT_EQ(part.resources, whole.resources);
+        sum.added.insert(sum.added.end(), part.added.begin(), part.added.end());
+        sum.removed.insert(sum.removed.end(), part.removed.begin(), part.removed.end());
+        sum.components.insert(sum.components.end(), part.components.begin(), part.components.end());
+    }
+    EXPECT_EQ(sum.added, whole.added);
+    EXPECT_EQ(sum.removed, whole.removed);
+    EXPECT_EQ(sum.components, whole.components);
 }
 
 } // namespace
