@@ -41,6 +41,7 @@ bool Inspection::open(const Options& options, varve::History* history) {
          .timeline = {.ticks = 600, .max_bytes = std::size_t{1} << 30U},
          .port = static_cast<std::uint16_t>(options.port.value_or(varve::InspectorOptions{}.port)),
          .read_only = options.read_only,
+         .print_url = false,
          .title = "Traffic",
          .computed_fields = {{"Place.x", place_of<&Point::x>}, {"Place.y", place_of<&Point::y>}}});
     if (!started) {
@@ -48,6 +49,8 @@ bool Inspection::open(const Options& options, varve::History* history) {
         return false;
     }
     inspector_.emplace(std::move(started).value());
+    std::printf("inspector: %s\n", inspector_->url().c_str());
+    std::fflush(stdout);
     return true;
 }
 

@@ -57,9 +57,6 @@ Outcome run_headless(City& city, LiveScript& script, std::uint64_t ticks) {
 // With no end it keeps to real time, as a window does. A paused city waits for the page.
 Outcome run_inspected(City& city, LiveScript& script, Inspection& inspection,
                       std::optional<std::uint64_t> ticks) {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int) { is_interrupted = 1; });
-    }
     const std::uint64_t end = ticks ? city.schedule.ticks() + *ticks : ~std::uint64_t{0};
     std::vector<float> frame_times;
     for (auto due = Clock::now(); is_interrupted == 0 && city.schedule.ticks() < end;) {
@@ -106,7 +103,8 @@ Outcome run_in_window(City& city, LiveScript& script, Window& window, varve::His
     controls.camera.zoom *= static_cast<double>(controls.camera.width) / Camera{}.width;
     std::vector<float> frame_times;
 
-    for (auto due = Clock::now(); !controls.quit && city.schedule.ticks() < end;) {
+    for (auto due = Clock::now();
+         !controls.quit && is_interrupted == 0 && city.schedule.ticks() < end;) {
         inspection.attempt([&] {
             if (script.follow(city)) {
                 take_in_city();
@@ -175,8 +173,14 @@ int run(const Options& options) {
     auto window = options.headless ? nullptr : open_window();
     varve::History history(city.world, {.ticks = 120, .max_bytes = std::size_t{1} << 30U});
     Inspection inspection(city);
-    if (options.inspect && !inspection.open(options, window ? &history : nullptr)) {
-        return 1;
+    if (options.inspect) {
+        // Before the URL is printed, since whoever reads that may end the run at once.
+        for (const int signal : {SIGINT, SIGTERM}) {
+            std::signal(signal, [](int) { is_interrupted = 1; });
+        }
+        if (!inspection.open(options, window ? &history : nullptr)) {
+            return 1;
+        }
     }
 
     Outcome outcome;

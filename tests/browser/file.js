@@ -37,7 +37,8 @@ test('walks the tree, keeps text as text and integers exact, and undoes', async 
   await eventually(async () => assert.equal((await cargo()).enabled, false));
   await button('Remove Cargo').click();
   await control('Cargo.serial').waitFor({ state: 'detached' });
-  await control('Add a component').selectOption('Cargo');
+  await control('Component to add').selectOption('Cargo');
+  await button('Add').click();
   assert.equal(await control('Cargo.serial').inputValue(), '0');
   await button('Spawn child').click();
   await page.getByText('No components').waitFor();
@@ -51,6 +52,46 @@ test('walks the tree, keeps text as text and integers exact, and undoes', async 
   await control('Tick on show').fill('0');
   await button('Resume from here').click();
   await eventually(async () => assert.equal((await cargo()).value.serial, '9007199254740993'));
+});
+
+test('edits pairs, parents and resources', async (t) => {
+  const { page, api, button, control, picture } = await inspect(t, 'varve', ['inspect', scene]);
+  await control('Weather.wind').fill('9');
+  await control('Weather.wind').press('Enter');
+  await eventually(async () =>
+    assert.deepEqual((await api('resources')).resources[0].value, { wind: 9 }));
+  await picture('resources');
+
+  const [tug, scout] = await Promise.all(['fleet.tug', 'fleet.scout']
+    .map(async (path) => (await api(`entities?search=${path}`)).entities[0].id));
+  const shown = () => api(`entity?entity=${tug}`);
+  await control('Search entities').fill('fleet.tug');
+  await page.getByRole('treeitem', { name: /^tug/ }).click();
+  /** @param {string} relation */
+  const relate = async (relation) => {
+    await control('Component to add').selectOption(relation);
+    await control('Target').fill(scout);
+    await button('Add').click();
+    await eventually(async () => assert.equal(await control('Target').inputValue(), ''));
+  };
+  await relate('Tows');
+  const slack = control(`(Tows, ${scout}).slack`);
+  await slack.fill('7');
+  await slack.press('Escape');
+  await slack.fill('2.5');
+  await slack.press('Enter');
+  await eventually(async () =>
+    assert.deepEqual((await shown()).targets[0].entities[0].value, { slack: 2.5 }));
+  // One record for each of the three edits, so Escape has sent none.
+  await eventually(async () => assert.deepEqual((await api('status')).timeline, [0, 1, 2, 3]));
+  await relate('ChildOf');
+  assert.equal((await shown()).parent.id, scout);
+  await picture('pairs');
+
+  await button(`Remove (Tows, ${scout})`).click();
+  await slack.waitFor({ state: 'detached' });
+  await button('Detach from the parent').click();
+  await eventually(async () => assert.equal((await shown()).parent, null));
 });
 
 test('offers no edits when read-only, needs its token, and keeps its port to itself', async (t) => {

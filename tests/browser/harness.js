@@ -8,6 +8,9 @@ import { after, before } from 'node:test';
 
 import { chromium } from 'playwright-core';
 
+/** In milliseconds. Only a failing test waits this long, so it allows for a very busy machine. */
+const patience = 60000;
+
 /** @type {import('playwright-core').Browser} */
 let browser;
 
@@ -65,7 +68,7 @@ export async function inspect(test, name, options) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
   /** @type {string[]} */
   const errors = [];
-  page.setDefaultTimeout(20000);
+  page.setDefaultTimeout(patience);
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
     if (message.type() === 'error' && !message.text().startsWith('Failed to load resource')) {
@@ -107,7 +110,7 @@ export async function inspect(test, name, options) {
  * @param {() => Promise<unknown>} check
  */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 20000; ;) {
+  for (const deadline = Date.now() + patience; ;) {
     try {
       return await check();
     } catch (error) {

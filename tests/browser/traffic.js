@@ -44,20 +44,21 @@ test('finds a car, edits it, queries, scrubs back and resumes', async (t) => {
   await button('Next').click();
   await page.getByText(/^Rows 51 to 100/).waitFor();
 
-  const { tick: edited, timeline } = await api('status');
+  const { timeline } = await api('status');
+  const past = timeline.at(-4);
   await button('Plot Odometer.reading').click();
   await page.getByRole('img', { name: /^Odometer.reading, from/ }).waitFor();
   await page.getByRole('row', { name: /Paint.*1193046/ }).waitFor();
-  await control('Tick on show').fill('4');
-  await page.getByText(`As it was at tick ${timeline[4]}`).waitFor();
+  await control('Tick on show').fill(String(timeline.indexOf(past)));
+  await page.getByText(`As it was at tick ${past.toLocaleString('en')}`).waitFor();
   assert.equal(await paint.inputValue(), oldPaint);
   assert.equal(await paint.isEditable(), false);
   await picture('timeline');
 
   await button('Resume from here').click();
   await button('Pause').waitFor();
-  await eventually(async () => assert((await api('status')).tick > edited));
-  const next = (await api('status')).timeline[5];
+  await eventually(async () => assert((await api('status')).tick > timeline.at(-1)));
+  const next = (await api('status')).timeline.at(-1);
   assert.match(await carAt(`&tick=${next}`), new RegExp(`"rgb":${oldPaint}}`));
 
   const { status, output } = await stop();
@@ -119,6 +120,7 @@ test('pauses a city that an edit has broken, until it is rewound', async (t) => 
 
   await control('Tick on show').fill('0');
   await button('Resume from here').click();
+  await page.getByText('Running').waitFor();
   const { tick } = await api('status');
   await eventually(async () => assert((await api('status')).tick > tick + 5));
 });

@@ -101,6 +101,66 @@ TEST_F(Edits, SpawnsRenamesAndDestroys) {
     EXPECT_FALSE(world.alive(child));
 }
 
+TEST_F(Edits, AttachesAndDetachesButMakesNoCycle) {
+    const Entity child = world.spawn();
+    const auto link = [](Entity lower, Entity upper) {
+        return "{'entity': '" + to_string(lower) + "', 'parent': '" + to_string(upper) + "'}";
+    };
+    edit("attach", link(child, entity));
+    EXPECT_EQ(world.hierarchy().parent(child), entity);
+    EXPECT_THAT(post("attach", link(entity, child)), is_refused(409, "edit_failed"));
+    edit("attach", "{'entity': '" + to_string(child) + "', 'parent': null}");
+    EXPECT_FALSE(world.hierarchy().parent(child));
+}
+
+TEST_F(Edits, AnObserverOfASpawnSeesItsParent) {
+    const Entity prefab = world.spawn(Prefab{}, Likes{});
+    Entity seen;
+    const Observer observer = world.on_add<Likes>(
+        [&](Entity made, const Likes&) { seen = world.hierarchy().parent(made); });
+    edit("spawn", "{'prefab': '" + to_string(prefab) + "', 'parent': '" + to_string(entity) + "'}");
+    EXPECT_EQ(seen, entity);
+}
+
+TEST_F(Edits, AddsSetsAndRemovesAPair) {
+    world.component<Likes>();
+    const Entity other = world.spawn();
+    const std::string target = ", 'target': '" + to_string(other) + "'";
+    edit("add", aim("Likes", target));
+    EXPECT_EQ(world.relations().get<Likes>(entity, other).much, 0);
+    edit("set", aim("Likes", target + ", 'path': ['much'], 'value': 4"));
+    EXPECT_EQ(world.relations().get<Likes>(entity, other).much, 4);
+    edit("remove", aim("Likes", target));
+    EXPECT_FALSE(world.relations().has<Likes>(entity, other));
+    EXPECT_THAT(post("add", aim("Likes", ", 'target': null")), is_refused(404, "not_found"));
+    EXPECT_FALSE(world.has<Likes>(entity));
+}
+
+TEST_F(Edits, SetsAResourceWithoutRegisteringItsType) {
+    world.set_resource(Likes{1});
+    const Likes* const address = &world.resource<Likes>();
+    edit("set_resource", "{'resource': 'Likes', 'path': ['much'], 'value': 2}");
+    EXPECT_EQ(address->much, 2);
+    EXPECT_THAT(read("resources"), HasSubstr("{'much':2}"));
+    EXPECT_FALSE(world.find_component("Likes"));
+    EXPECT_THAT(post("set_resource", "{'resource': 'Likes', 'value': {'much': 'x'}}"),
+                is_refused(400, "bad_request"));
+    EXPECT_THAT(post("set_resource", "{'resource': 'Bag', 'value': {}}"),
+                is_refused(404, "not_found"));
+}
+
+TEST_F(Edits, KeepsWhateverAnObserverThrowsFromTheProgram) {
+    const Observer observer = world.on_set<Position>([](Entity, const Position&) { throw 7; });
+    EXPECT_THAT(post("set", aim("Position", ", 'value': {}")), is_refused(409, "edit_failed"));
+}
+
+TEST_F(Edits, WritesAndReadsNumbersThatJsonLacks) {
+    edit("set", aim("Position", ", 'value': {'x': 'NaN', 'y': '-Infinity'}"));
+    EXPECT_THAT(read("entity?entity=" + to_string(entity)),
+                HasSubstr("{'x':'NaN','y':'-Infinity'}"));
+    EXPECT_THAT(read("map?x=Position.x&y=Position.y"), HasSubstr("'points':[]"));
+}
+
 TEST_F(Edits, SettingASharedValueLeavesThePrefabAlone) {
     world.component<Likes>({.on_instantiate = OnInstantiate::share});
     const Entity prefab = world.spawn(Prefab{}, Likes{1});

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <deque>
+#include <memory>
 
 #include "fixture.hpp"
 #include "http/guard.hpp"
@@ -199,6 +200,31 @@ TEST_F(Guards, LeavesTheProgramsSignalsAlone) {
     const auto before = std::signal(SIGPIPE, SIG_DFL);
     start();
     EXPECT_EQ(std::signal(SIGPIPE, before), SIG_DFL);
+}
+
+TEST_F(Guards, TheServersThreadsTakeNoSignals) {
+    const auto is_blocked = [] {
+        sigset_t blocked;
+        pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+        return sigismember(&blocked, SIGUSR1);
+    };
+    options.computed_fields = {{"Blocked", [&](const Snapshot&, Entity) { return is_blocked(); }}};
+    world.spawn();
+    EXPECT_THAT(read("map?x=Blocked&y=Blocked"), HasSubstr(",1,1]"));
+    EXPECT_EQ(is_blocked(), 0);
+}
+
+TEST_F(Guards, CanBeDestroyedAfterItsWorld) {
+    auto brief = std::make_unique<World>();
+    brief->spawn(Bag{.label = std::string(100, 'a')});
+    options.schedule = nullptr;
+    inspector.emplace(Inspector::start(*brief, options).value());
+    EXPECT_THAT(read("entities"), HasSubstr("Bag"));
+    brief.reset();
+    const Socket socket(inspector->port());
+    socket.send(get_request("/api/query?text=Bag"));
+    EXPECT_THAT(socket.receive().body, HasSubstr("aaaa"));
+    inspector.reset();
 }
 
 } // namespace

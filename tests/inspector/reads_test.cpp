@@ -1,4 +1,5 @@
 #include <memory>
+#include <utility>
 
 #include "fixture.hpp"
 
@@ -56,6 +57,38 @@ TEST_F(Reads, SearchesNamesIdsPrefabsAndComponents) {
                     AllOf(HasSubstr(to_string(frozen)), Not(HasSubstr(to_string(instance)))));
     }
     EXPECT_EQ(read("entities?search=nothing"), "{'entities':[],'more':false}");
+}
+
+TEST_F(Reads, PutsTheMatchOfAnIdOrAPathFirst) {
+    const Entity fleet = world.spawn();
+    const Entity scout = world.spawn();
+    world.hierarchy().attach(scout, fleet);
+    world.names().set(scout, "scout");
+    const std::string slot = std::to_string(scout.index());
+    world.names().set(fleet, "fleet" + slot);
+    for (const std::string& text : {slot, "%23" + to_string(scout), "fleet" + slot + ".scout"}) {
+        const std::string body = read("entities?search=" + text);
+        EXPECT_THAT(body, testing::StartsWith("{'entities':[{'id':'" + to_string(scout))) << text;
+        EXPECT_EQ(occurrences(body, "'scout'"), 1U);
+    }
+}
+
+TEST_F(Reads, GivesNoPathAtTheEndOfADeepChain) {
+    Entity last = world.spawn();
+    for (int depth = 0; depth != 300; ++depth) {
+        const Entity parent = std::exchange(last, world.spawn());
+        world.hierarchy().attach(last, parent);
+    }
+    EXPECT_THAT(read("entity?entity=" + to_string(last)), HasSubstr("'path':null"));
+}
+
+TEST_F(Reads, KeepsTheSpansOfTheLastTickWhilePaused) {
+    schedule.add("idle", [] {});
+    schedule.tick(1);
+    edit("pause");
+    schedule.tick(1);
+    publish();
+    EXPECT_THAT(read("systems"), HasSubstr("'spans':[{'system':0,'thread':0,'begin':"));
 }
 
 TEST_F(Reads, GivesAnEntityWithExactValuesAndItsLinks) {
@@ -149,6 +182,13 @@ TEST_F(Reads, PagesAQuery) {
                             HasSubstr("'more':true,'total':5,'exact':true")));
 }
 
+TEST_F(Reads, TakesAQueryWithBareEqualsSigns) {
+    world.names().set(world.spawn(Position{}), "one");
+    world.spawn(Position{});
+    EXPECT_THAT(read("query?&text=Position%2c+$this==one&%"),
+                AllOf(HasSubstr("'terms':['Position',"), HasSubstr("'total':1,")));
+}
+
 TEST_F(Reads, SaysWhereAQueryIsWrong) {
     world.spawn(Position{}, Frozen{});
     const Reply reply = get("/api/query?text=Frozen,%20Positon");
@@ -182,6 +222,10 @@ TEST_F(Reads, SamplesTheMapAndShowsAllOfASmallWindow) {
     EXPECT_EQ(occurrences(window, ",7]"), 50U);
     EXPECT_THAT(read(map + "&where=Frozen"), AllOf(HasSubstr("'total':1,"), HasSubstr(",5,7]")));
     EXPECT_EQ(read(map + "&min_y=8"), "{'total':0,'sampled':false,'points':[]}");
+    const std::string last = to_string(world.spawn(Position{-1, -2}));
+    publish();
+    EXPECT_THAT(read(map + "&limit=0&entity=" + last),
+                HasSubstr("'points':[],'entity':['" + last + "',-1,-2]"));
     EXPECT_THAT(get("/api/map?x=Position.z&y=Position.y"), is_refused(404, "not_found"));
 }
 

@@ -43,7 +43,7 @@ TEST_F(Timeline, ListsWhatChangedBetweenTwoTicks) {
                 AllOf(HasSubstr("'kind':'spawned'"),
                       HasSubstr("'fields':[{'path':'x','before':'10','after':'20'}]")));
     EXPECT_THAT(read("diff?from=1&entity=" + id),
-                AllOf(Not(HasSubstr("spawned")), HasSubstr("'total':1}")));
+                AllOf(Not(HasSubstr("spawned")), HasSubstr("'total':1,")));
     EXPECT_EQ(read("series?field=Likes.much&entity=" + shot), "{'points':[[1,null],[2,7]]}");
 }
 
@@ -60,8 +60,28 @@ TEST_F(Timeline, ListsTheSameForOneEntityAsForTheWorld) {
             HasSubstr(forth + ",'component':'Likes'"), HasSubstr("abled','component':'Frozen'"),
             HasSubstr("'changed','component':'Position'"), HasSubstr("'name_changed'"));
         EXPECT_THAT(read(ticks), is_complete);
-        EXPECT_THAT(read(ticks + "&entity=" + id), AllOf(is_complete, HasSubstr("'total':4}")));
+        EXPECT_THAT(read(ticks + "&entity=" + id), AllOf(is_complete, HasSubstr("'total':4,")));
     }
+}
+
+TEST_F(Timeline, ListsTheProgramsResourcesButNotTheSchedulesClock) {
+    world.destroy(ship);
+    run(2);
+    EXPECT_THAT(read("diff?from=1"), HasSubstr("'changes':[]"));
+    world.set_resource(Likes{});
+    run(1);
+    EXPECT_THAT(read("diff?from=1"),
+                HasSubstr("'changes':[{'entity':null,'kind':'added','component':'Likes'}]"));
+}
+
+TEST_F(Timeline, CountsOnlySoFarPastThePageWhenEverythingMoves) {
+    std::vector<Entity> ids(20'000);
+    world.spawn_batch(ids, Position{});
+    run(2);
+    EXPECT_THAT(read("diff?from=1&limit=1"), AllOf(HasSubstr(id), HasSubstr("'exact':false")));
+    EXPECT_THAT(read("diff?from=1&offset=20000"),
+                AllOf(HasSubstr(to_string(ids.back())),
+                      HasSubstr("'more':false,'total':20001,'exact':true")));
 }
 
 TEST_F(Timeline, RewindsToTheVeryStateAndDropsTheFuture) {

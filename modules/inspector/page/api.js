@@ -12,14 +12,15 @@
  *     pairs: number, type: Type | null, numbers: string[]}} Component
  * @typedef {{name: string, enabled: boolean, shared: boolean} & Valued} Held
  * @typedef {{relation: string, total: number, entities: (Label & Valued)[]}} Links
- * @typedef {Label & {path: string, parent: Label | null, prefab: Label | null, children: number,
- *     components: Held[], targets: Links[], sources: Links[]}} Entity
+ * @typedef {Label & {path: string | null, parent: Label | null, prefab: Label | null,
+ *     children: number, components: Held[], targets: Links[], sources: Links[]}} Entity
  * @typedef {{name: string, size: number, type: Type | null} & Valued} Resource
  * @typedef {Label | string | null} QueryId
  * @typedef {{component: string, target: QueryId} & Valued} QueryField
  * @typedef {{entity: Label | null, variables: QueryId[], fields: (QueryField | null)[]}} Row
- * @typedef {{name: string, phase: string, enabled: boolean, thread: number, runs: number,
- *     last: number, mean: number, longest: number, samples: number[]}} System
+ * @typedef {{name: string, phase: string, enabled: boolean, runs: number, last: number,
+ *     mean: number, longest: number, samples: number[]}} System
+ * @typedef {{system: number, thread: number, begin: number, end: number}} Span
  * @typedef {{entity: Label | null, kind: string, component: string, target?: string | null,
  *     fields?: {path: string, before: string, after: string}[]}} Change
  * @typedef {[id: string, x: number, y: number]} Point
@@ -34,12 +35,12 @@
  * @property {{resources: Resource[]}} resources
  * @property {{terms: string[], variables: string[], rows: Row[], more: boolean, total: number,
  *     exact: boolean}} query
- * @property {{total: number, sampled: boolean, points: Point[]}} map
- * @property {{threads: number, frame_times: number[], systems: System[]}} systems
- * @property {{used: number, reserved: number, total: number,
+ * @property {{total: number, sampled: boolean, points: Point[], entity?: Point | null}} map
+ * @property {{threads: number, frame_times: number[], systems: System[], spans: Span[]}} systems
+ * @property {{used: number, reserved: number, more: boolean, total: number,
  *     parts: {name: string, used: number, reserved: number}[],
  *     tables: {components: string[], sparse: boolean, rows: number, bytes: number}[]}} memory
- * @property {{changes: Change[], more: boolean, total: number}} diff
+ * @property {{changes: Change[], more: boolean, total: number, exact: boolean}} diff
  * @property {{points: [tick: number, value: number | null][]}} series
  */
 

@@ -3,13 +3,35 @@ import { get, isRefusal } from './api.js';
 import { byId, h, render } from './dom.js';
 import { valueRows } from './editor.js';
 import { brief, bytes, count, counted } from './format.js';
-import { canEdit, change, edit, state } from './state.js';
-import { empty, link, options } from './widgets.js';
+import { canEdit, change, edit, notify, state } from './state.js';
+import { empty, link, options, undoOnEscape } from './widgets.js';
 
 /** @typedef {import('./api.js').Entity} Entity */
 
 /** The entity whose destruction waits for a second click. @type {string | null} */
 let doomed = null;
+
+/** What the form that adds a component or a pair holds. */
+const addition = { name: '', target: '' };
+const childOf = 'ChildOf';
+const isA = 'varve::IsA';
+
+/**
+ * @param {string} route
+ * @param {object} members
+ * @returns {import('./editor.js').Owner['write']}
+ */
+function writer(route, members) {
+  return canEdit() ? (path, json) => edit(route, { ...members, path }, json) : undefined;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+function removeButton(label, onclick, disabled = !canEdit()) {
+  return h('button', { class: 'quiet', disabled, 'aria-label': label, title: label, onclick }, '×');
+}
 
 /**
  * @param {{size: number, type: import('./api.js').Type | null} | undefined} described
@@ -43,15 +65,27 @@ function componentSection(entity, held) {
       h('h3', {}, name),
       shared && h('span', { class: 'tag', title: 'An edit gives this entity its own value' },
         'shared by its prefab'),
-      h('button', {
-        class: 'quiet', disabled, 'aria-label': `Remove ${name}`, title: 'Remove',
-        onclick: () => edit('remove', target),
-      }, '×')),
-    valueBody(component, held, {
-      name,
-      numbers: component?.numbers,
-      write: canEdit() ? (path, json) => edit('set', { ...target, path }, json) : undefined,
-    }));
+      removeButton(`Remove ${name}`, () => edit('remove', target), disabled)),
+    valueBody(component, held,
+      { name, numbers: component?.numbers, write: writer('set', target) }));
+}
+
+/**
+ * @param {string} entity
+ * @param {import('./api.js').Links} links
+ */
+function pairSections(entity, { relation, total, entities }) {
+  return entities.map((other, at) => {
+    const name = `(${relation}, ${other.id})`;
+    const pair = { entity, component: relation, target: other.id };
+    return h('section', { class: 'block', 'data-key': name },
+      h('div', { class: 'block-title' },
+        h('h3', {}, `${relation} → `, link(other)),
+        removeButton(`Remove ${name}`, () => edit('remove', pair))),
+      valueBody(state.components.get(relation), other, { name, write: writer('set', pair) }),
+      at === entities.length - 1 && total > entities.length &&
+        h('p', { class: 'note' }, `And ${count(total - entities.length)} more of ${relation}.`));
+  });
 }
 
 /**
@@ -73,22 +107,57 @@ function linkRow(title, entities, total = entities.length) {
  */
 function linkSection(entity, children) {
   const rows = [
-    entity.parent && linkRow('Parent', [entity.parent]),
+    entity.parent && h('div', { class: 'field', 'data-key': 'Parent' },
+      h('span', {}, 'Parent'), h('div', {}, link(entity.parent)),
+      removeButton('Detach from the parent',
+        () => edit('attach', { entity: entity.id, parent: null }))),
     entity.prefab && linkRow('Prefab', [entity.prefab]),
     children.length > 0 && linkRow('Children', children, entity.children),
-    ...entity.targets.filter((links) => links.relation !== 'varve::IsA' || links.total > 1)
-      .map((links) => linkRow(`${links.relation} →`, links.entities, links.total)),
-    ...entity.sources.map((links) => linkRow(`${links.relation} ←`, links.entities, links.total)),
+    ...entity.targets.filter((links) => links.relation === isA && links.total > 1)
+      .map((links) => linkRow('Bases', links.entities, links.total)),
+    ...entity.sources.map(({ relation, entities, total }) =>
+      linkRow(relation === isA ? 'Made from it' : `${relation} ←`, entities, total)),
   ].filter(Boolean);
   return rows.length > 0 && h('section', { class: 'block', 'data-key': ' links' }, rows);
+}
+
+/**
+ * Choosing from the list adds nothing yet, since arrow keys choose each name on their way.
+ * @param {Entity} entity
+ */
+function addForm({ id }) {
+  const disabled = !canEdit();
+  const names = [...state.components.values()]
+    .flatMap(({ name, transient }) => (transient || name === isA ? [] : name)).sort();
+  const add = async () => {
+    const { name } = addition;
+    const target = addition.target.trim() || undefined;
+    if (!name || (!target && (name === childOf || state.components.get(name)?.pairs))) {
+      notify(name ? `${name} needs a target, such as 42v1.` : 'Choose what to add.');
+    } else if (await (name === childOf ? edit('attach', { entity: id, parent: target })
+      : edit('add', { entity: id, component: name, target }))) {
+      Object.assign(addition, { name: '', target: '' });
+    }
+  };
+  return h('div', { class: 'actions', 'data-key': 'add' },
+    h('select', {
+      'aria-label': 'Component to add', disabled,
+      onchange: (event) => { addition.name = event.target.value; },
+    }, h('option', { value: '' }, 'Component or pair…'),
+    options([...new Set([...names, childOf])], addition.name)),
+    h('input', {
+      'aria-label': 'Target', placeholder: 'Pair’s target', value: addition.target, disabled,
+      title: 'With the id of a target, it adds a pair', spellcheck: 'false',
+      oninput: (event) => { addition.target = event.target.value; },
+      onkeydown: (event) => event.key === 'Enter' ? add() : undefined,
+    }),
+    h('button', { disabled, onclick: add }, 'Add'));
 }
 
 /** @param {Entity} entity */
 function actions({ id, components }) {
   const disabled = !canEdit();
-  const has = (/** @type {string} */ name) => components.some((held) => held.name === name);
-  const addable = [...state.components.values()]
-    .flatMap(({ name, pairs, transient }) => (has(name) || pairs || transient ? [] : name)).sort();
+  const isPrefab = components.some((held) => held.name === 'varve::Prefab');
   const spawn = (/** @type {object} */ how) => async () =>
     change({ selected: (await edit('spawn', how))?.entity ?? id });
   const destroy = async () => {
@@ -97,13 +166,8 @@ function actions({ id, components }) {
     change(isSure && await edit('destroy', { entity: id }) ? { selected: null } : {});
   };
   return h('div', { class: 'actions' },
-    h('select', {
-      'aria-label': 'Add a component', disabled,
-      onchange: (event) => edit('add', { entity: id, component: event.target.value }),
-    }, h('option', { value: '' }, 'Add a component…'), options(addable, '')),
-    has('varve::Prefab')
-      ? h('button', { disabled, onclick: spawn({ prefab: id }) }, 'Instantiate')
-      : h('button', { disabled, onclick: spawn({ parent: id }) }, 'Spawn child'),
+    h('button', { disabled, onclick: spawn({ parent: id }) }, 'Spawn child'),
+    isPrefab && h('button', { disabled, onclick: spawn({ prefab: id }) }, 'Instantiate'),
     h('button', { class: 'danger', disabled, onclick: destroy },
       doomed === id ? 'Really destroy?' : 'Destroy'));
 }
@@ -114,7 +178,8 @@ function titleRow({ id, name, path }) {
   return h('div', { class: 'detail-title' },
     h('h2', { class: 'mono' }, id),
     h('input', {
-      value: name, placeholder: 'No name', 'aria-label': 'Name', title: path, readonly: !canEdit(),
+      value: name, placeholder: 'No name', 'aria-label': 'Name', title: path ?? undefined,
+      readonly: !canEdit(), onkeydown: undoOnEscape,
       onchange: (event) => edit('rename', { entity: id, name: event.target.value }),
     }),
     h('button', { class: 'quiet', 'aria-label': 'Close', onclick: close }, '×'));
@@ -130,9 +195,11 @@ async function entityPanel(id) {
     h('div', { class: 'pinned' }, titleRow(entity),
       tick !== null && h('p', { class: 'as-of' }, `As it was at tick ${count(tick)}`)),
     actions(entity),
+    addForm(entity),
     linkSection(entity, children),
     entity.components.map((held) => componentSection(id, held)),
-    entity.components.length === 0 && empty('No components'));
+    entity.targets.flatMap((links) => (links.relation === isA ? [] : pairSections(id, links))),
+    entity.components.length + entity.targets.length === 0 && empty('No components'));
 }
 
 async function resourcePanel() {
@@ -143,7 +210,8 @@ async function resourcePanel() {
       h('div', { class: 'detail-title' }, h('h2', {}, counted(resources.length, 'resource'))),
     resources.map((resource) => h('section', { class: 'block', 'data-key': resource.name },
       h('div', { class: 'block-title' }, h('h3', {}, resource.name)),
-      valueBody(resource, resource, { name: resource.name }))));
+      valueBody(resource, resource,
+        { name: resource.name, write: writer('set_resource', { resource: resource.name }) }))));
 }
 
 export async function refreshDetail() {

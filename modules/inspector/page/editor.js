@@ -2,7 +2,7 @@
 import { messageOf } from './api.js';
 import { h } from './dom.js';
 import { change, notify } from './state.js';
-import { options } from './widgets.js';
+import { options, undoOnEscape } from './widgets.js';
 
 /**
  * @typedef {import('./api.js').Type} Type
@@ -62,11 +62,7 @@ function control(type, value, path, owner) {
     value: isJson || isBytes ? JSON.stringify(value) : String(value),
     readonly: !write || isBytes || (owner.cut && (isJson || isText)),
     onchange: (event) => commit(event.target.value),
-    onkeydown: (event) => {
-      if (event.key === 'Escape') {
-        event.target.value = event.target.defaultValue;
-      }
-    },
+    onkeydown: undoOnEscape,
   });
 }
 

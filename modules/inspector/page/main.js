@@ -125,7 +125,8 @@ async function refreshComponents() {
 }
 
 /**
- * Keeps one panel up to date. While the program is away, it keeps what it shows.
+ * Keeps one panel up to date. While the program is away, it keeps what it shows. A hidden page asks
+ * only for the status, which keeps the timeline recording while the game is in front.
  * @param {() => number} period
  * @param {() => Promise<void>} refresh
  * @param {(message: string) => void} showFailure
@@ -133,7 +134,7 @@ async function refreshComponents() {
 function keepFresh(period, refresh, showFailure) {
   poll(period, async () => {
     try {
-      if (state.status && !state.trouble) {
+      if (state.status && !state.trouble && !document.hidden) {
         await refresh();
       }
     } catch (error) {
@@ -166,7 +167,17 @@ async function refreshView() {
 function onKey(event) {
   const isTyping = event.target instanceof Element &&
     event.target.matches('select, input:not([type=range], [type=checkbox])');
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) {
+  // AltGr, which some layouts need for brackets, counts as Ctrl and Alt.
+  const isChord = (event.ctrlKey || event.metaKey || event.altKey) &&
+    !event.getModifierState('AltGraph');
+  if (isChord || event.defaultPrevented) {
+    return;
+  }
+  if (isTyping) {
+    if (event.key === 'Escape') {
+      event.preventDefault();
+      /** @type {HTMLElement} */ (event.target).blur();
+    }
     return;
   }
   const view = views[Number(event.key) - 1];

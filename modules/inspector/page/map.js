@@ -53,11 +53,11 @@ function picker(axis) {
 async function fetchPoints() {
   const asked = { ...axes, where: where.trim() && where || null, ...plot.window, tick: state.tick };
   const wasFitted = !plot.window;
-  const { points, total, sampled } = await get('map', asked);
+  const { points, total, sampled, entity } = await get('map', { ...asked, entity: state.selected });
   if (asked.x !== axes.x || asked.y !== axes.y || wasFitted !== !plot.window) {
     return;
   }
-  plot.selected = state.selected;
+  plot.selected = entity ?? null;
   plot.show(points);
   render(summary, sampled
     ? `A sample of ${count(points.length)} from about ${count(total)}. Zoom in for more.`

@@ -36,7 +36,7 @@ function componentCard(components) {
 }
 
 /** @param {Memory} memory */
-function tableCard({ tables, total }) {
+function tableCard({ tables, more, total }) {
   if (total === 0) {
     return card('By table', empty('No tables to show'));
   }
@@ -46,8 +46,7 @@ function tableCard({ tables, total }) {
         held.sparse && ' (sparse)'),
       count(held.rows), bytes(held.bytes), bar(held.bytes / tables[0].bytes),
     ])),
-    total > paging.limit &&
-      paging.controls({ total, more: paging.offset + paging.limit < total }, 'Tables'));
+    (more || paging.offset > 0) && paging.controls({ total, more }, 'Tables'));
 }
 
 /** @type {import('./widgets.js').View} */

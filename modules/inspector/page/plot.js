@@ -33,7 +33,7 @@ function paddedRange(values) {
 export class Plot {
   /** @type {Point[]} */
   points = [];
-  /** @type {string | null} */
+  /** It is marked even if it is not among the points. @type {Point | null} */
   selected = null;
   /** Set once the user has panned or zoomed. @type {Bounds | null} */
   window = null;
@@ -196,13 +196,15 @@ export class Plot {
     for (const [, x, y] of this.points) {
       pen.fillRect(across(x) - size / 2, down(y) - size / 2, size, size);
     }
-    const chosen = this.points.find(([id]) => id === this.selected);
+    const chosen = this.selected;
     if (chosen) {
       pen.strokeStyle = caretColor;
       pen.lineWidth = 3;
       pen.beginPath();
       pen.arc(across(chosen[1]), down(chosen[2]), 9, 0, 2 * Math.PI);
       pen.stroke();
+      pen.fillStyle = caretColor;
+      pen.fillRect(across(chosen[1]) - size / 2, down(chosen[2]) - size / 2, size, size);
     }
   }
 

@@ -31,7 +31,7 @@ export function change(changes = {}) {
 
 /**
  * Calls `refresh` again and again, one call at a time, and at once after a `change`. A slow call is
- * followed by a longer rest, so that a large world is asked less often. A hidden page asks nothing.
+ * followed by a longer rest, so that a large world is asked less often.
  * @param {() => number} period In milliseconds.
  * @param {() => Promise<void>} refresh
  */
@@ -41,9 +41,7 @@ export async function poll(period, refresh) {
     const woken = new Promise((resolve) => { wake = () => resolve(null); });
     wakers.add(wake);
     const start = performance.now();
-    if (!document.hidden) {
-      await refresh();
-    }
+    await refresh();
     const rest = Math.min(2500, 3 * (performance.now() - start));
     const timer = setTimeout(wake, Math.max(period(), rest));
     await woken;

@@ -29,35 +29,48 @@ function frameCard(times) {
     }));
 }
 
-/**
- * @param {System[]} systems
- * @param {number} threads
- */
-function threadCard(systems, threads) {
-  const lanes = Array.from({ length: threads }, (_, thread) =>
-    systems.filter((system) => system.enabled && system.runs > 0 && system.thread === thread));
-  const totals = lanes.map((lane) => lane.reduce((sum, system) => sum + system.last, 0));
-  const longest = Math.max(...totals) || 1;
-  return card('Schedule by thread',
-    h('p', { class: 'muted' }, 'The last timed run of each system, on the thread that began it'),
+/** @param {import('./api.js').Answers['systems']} answer */
+function threadCard({ systems, spans, threads }) {
+  const title = 'Schedule by thread';
+  if (spans.length === 0) {
+    return card(title, empty('No tick has been timed yet'));
+  }
+  const length = spans.reduce((latest, span) => Math.max(latest, span.end), 0) || 1;
+  const lanes = Array.from({ length: threads },
+    (_, thread) => spans.filter((span) => span.thread === thread));
+  return card(title,
+    h('p', { class: 'muted' },
+      'The latest timed tick. A parallel system is on each thread that took some of its rows. ',
+      'Gaps are waits and the playback of commands.'),
     ...lanes.map((lane, thread) => h('div', { class: 'lane' },
       h('span', {}, `Thread ${thread}`),
-      h('div', {}, lane.map((system) => h('span', {
-        title: `${system.name}: ${seconds(system.last)}`,
-        style: `width: ${100 * system.last / longest}%;` +
-          `--hue: ${190 + 47 * systems.indexOf(system)}`,
-      }, system.last > longest / 16 && system.name))),
-      h('span', { class: 'number' }, seconds(totals[thread])))));
+      h('div', {}, lane.map(({ system, begin, end }) => h('span', {
+        title: `${systems[system].name}: ${seconds(end - begin)}`,
+        style: `left: ${100 * begin / length}%; width: ${100 * (end - begin) / length}%;` +
+          `--hue: ${hueOf(system)}`,
+      }, end - begin > length / 20 && systems[system].name))),
+      h('span', { class: 'number' }, lane.length === 0 ? 'idle'
+        : seconds(lane.reduce((sum, span) => sum + span.end - span.begin, 0))))),
+    h('div', { class: 'lane axis muted' },
+      h('span', {}), h('p', {}, h('span', {}, '0'), h('span', {}, seconds(length)))));
 }
 
-/** @param {System} system */
-function systemRow({ name, phase, enabled, runs, last, mean, longest, samples }) {
+/** @param {number} system */
+function hueOf(system) {
+  return 190 + 47 * system;
+}
+
+/**
+ * @param {System} system
+ * @param {number} at
+ */
+function systemRow({ name, phase, enabled, runs, last, mean, longest, samples }, at) {
   return [
     h('label', { class: !enabled && 'muted' }, h('input', {
       type: 'checkbox', checked: enabled, disabled: !canControl(),
       onchange: (event) =>
         edit(event.target.checked ? 'enable_system' : 'disable_system', { system: name }),
-    }), name),
+    }), h('span', { class: 'swatch', style: `--hue: ${hueOf(at)}` }), name),
     phase, line(inOrder(samples), 0, Math.max(...samples)),
     seconds(last), seconds(mean), seconds(longest), count(runs),
   ];
@@ -72,11 +85,12 @@ export const systemsView = {
   period: 250,
   worksWithoutSnapshot: true,
   async refresh() {
-    const { frame_times, systems, threads } = await get('systems');
+    const answer = await get('systems');
+    const { frame_times, systems } = answer;
     render(systemsPanel, frameCard(frame_times), systems.length === 0
       ? card('Systems', empty('There are no systems',
         'A program shows its own by giving the inspector its schedule.'))
-      : [threadCard(systems, threads), card('Systems', table(
+      : [threadCard(answer), card('Systems', table(
         ['System', 'Phase', 'Recent', '#Last', '#Mean', '#Longest', '#Runs'],
         systems.map(systemRow)))]);
   },

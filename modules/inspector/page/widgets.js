@@ -28,6 +28,13 @@ export function link({ id, name, hint }) {
     name || id);
 }
 
+/** @param {KeyboardEvent & {target: HTMLInputElement}} event */
+export function undoOnEscape({ key, target }) {
+  if (key === 'Escape') {
+    target.value = target.defaultValue;
+  }
+}
+
 /**
  * @param {string[]} names
  * @param {string} chosen

@@ -13,10 +13,12 @@ namespace varve::detail::inspector {
 
 using Clock = std::chrono::steady_clock;
 
+using Parameters = std::map<std::string, std::string, std::less<>>;
+
 struct Request {
     std::string method;
     std::string path;
-    std::map<std::string, std::string, std::less<>> parameters{};
+    Parameters parameters{};
     /// Names are in lower case, and the values of a repeated one are joined by commas.
     std::map<std::string, std::string, std::less<>> headers{};
     std::string body{};
@@ -45,6 +47,9 @@ struct Refusal : std::runtime_error {
     std::optional<Place> place;
 };
 
+inline constexpr const char* unknown_exception =
+    "the program threw something that is not a std::exception.";
+
 [[noreturn]] inline void refuse_input(const std::string& message) {
     throw Refusal(400, "bad_request", message);
 }
@@ -54,6 +59,9 @@ struct Refusal : std::runtime_error {
 }
 
 [[nodiscard]] Response to_response(const Refusal& refusal);
+
+/// Those of a URL. A value may have a bare "=", as a query that is typed for curl does.
+[[nodiscard]] Parameters parameters_of(std::string_view target);
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 

@@ -5,6 +5,9 @@
 #include <array>
 #include <iterator>
 #include <memory>
+#include <vector>
+
+#include <varve/scan.hpp>
 
 #include "body.hpp"
 #include "json.hpp"
@@ -24,6 +27,11 @@ Entity live_entity(const Controls& controls, const Body& body, std::string_view 
 // Null if the member is null or absent.
 Entity optional_entity(const Controls& controls, const Body& body, std::string_view name) {
     return body.has(name) && body.entity(name) ? live_entity(controls, body, name) : Entity{};
+}
+
+// Null if the edit is of a component, and not of a pair.
+Entity target_of(const Controls& controls, const Body& body) {
+    return body.has("target") ? live_entity(controls, body, "target") : Entity{};
 }
 
 ComponentId component_of(const Controls& controls, const Body& body) {
@@ -48,35 +56,67 @@ System system_of(const Controls& controls, const Body& body) {
     return controls.schedule->system(body.text("system"));
 }
 
-// It works on a copy, so that a value which is wrong halfway changes nothing.
+// A copy, so that a value which is wrong halfway changes nothing. `old` may be null.
+ValueArray edited_copy(const Body& body, std::string_view name, ValueType held, const void* old) {
+    const std::optional<Type> type = Type::from(held.schema());
+    if (!type || held.size() == 0) {
+        throw Refusal(409, "no_fields",
+                      std::string(name) + " has no declared fields. See VARVE_REFLECT.");
+    }
+    ValueArray copy(*type);
+    if (old != nullptr) {
+        convert({*type, old}, copy[0]).value();
+    }
+    body.write_value(copy[0]);
+    return copy;
+}
+
 void edit_set(Controls& controls, const Body& body, Json& /*answer*/) {
     World& world = controls.world;
     const Entity entity = live_entity(controls, body);
     const ComponentId id = component_of(controls, body);
-    const ComponentInfo info = world.info(id);
-    const std::optional<Type> type = Type::from(info.schema);
-    if (!type || info.size == 0) {
-        throw Refusal(409, "no_fields",
-                      std::string(info.name) + " has no declared fields. See VARVE_REFLECT.");
-    }
-    ValueArray copy(*type);
-    if (const void* const old = world.try_get(entity, id)) {
-        convert({*type, old}, copy[0]).value();
-    }
-    body.write_value(copy[0]);
-    if (world.owns(entity, id)) {
+    const Entity target = target_of(controls, body);
+    const ValueArray copy = edited_copy(body, world.info(id).name, value_type(world, id),
+                                        target ? world.relations().try_get(entity, id, target)
+                                               : world.try_get(entity, id));
+    if (target) {
+        world.relations().set(entity, id, target, copy.data());
+    } else if (world.owns(entity, id)) {
         world.assign(entity, id, copy.data());
     } else {
         world.set(entity, id, copy.data());
     }
 }
 
+void edit_set_resource(Controls& controls, const Body& body, Json& /*answer*/) {
+    const std::string_view name = body.text("resource");
+    const std::vector<StoredResource> resources = resources_of(controls.world);
+    const auto found = std::ranges::find(resources, name, &StoredResource::name);
+    if (found == resources.end()) {
+        refuse_missing("there is no resource '" + std::string(name) + "'.");
+    }
+    set_resource(controls.world, found->type,
+                 edited_copy(body, name, found->type, found->value).data());
+}
+
 void edit_add(Controls& controls, const Body& body, Json& /*answer*/) {
-    controls.world.add(live_entity(controls, body), component_of(controls, body));
+    const Entity entity = live_entity(controls, body);
+    const ComponentId id = component_of(controls, body);
+    if (const Entity target = target_of(controls, body)) {
+        controls.world.relations().add(entity, id, target);
+    } else {
+        controls.world.add(entity, id);
+    }
 }
 
 void edit_remove(Controls& controls, const Body& body, Json& /*answer*/) {
-    controls.world.remove(live_entity(controls, body), component_of(controls, body));
+    const Entity entity = live_entity(controls, body);
+    const ComponentId id = component_of(controls, body);
+    if (const Entity target = target_of(controls, body)) {
+        controls.world.relations().remove(entity, id, target);
+    } else {
+        controls.world.remove(entity, id);
+    }
 }
 
 void edit_enable(Controls& controls, const Body& body, Json& /*answer*/) {
@@ -88,14 +128,25 @@ void edit_disable(Controls& controls, const Body& body, Json& /*answer*/) {
 }
 
 void edit_spawn(Controls& controls, const Body& body, Json& answer) {
-    World& world = controls.world;
     const Entity prefab = optional_entity(controls, body, "prefab");
     const Entity parent = optional_entity(controls, body, "parent");
-    const Entity entity = prefab ? world.prefabs().instantiate(prefab) : world.spawn();
+    // In one buffer, so that a refused parent leaves no orphan, and observers see the link.
+    Commands commands(controls.world);
+    const Entity entity = prefab ? commands.instantiate(prefab) : commands.spawn();
     if (parent) {
-        world.hierarchy().attach(entity, parent);
+        commands.attach(entity, parent);
     }
+    commands.apply();
     answer.key("entity").id(entity);
+}
+
+void edit_attach(Controls& controls, const Body& body, Json& /*answer*/) {
+    const Entity entity = live_entity(controls, body);
+    if (body.entity("parent")) {
+        controls.world.hierarchy().attach(entity, live_entity(controls, body, "parent"));
+    } else {
+        controls.world.hierarchy().detach(entity);
+    }
 }
 
 void edit_destroy(Controls& controls, const Body& body, Json& /*answer*/) {
@@ -153,16 +204,18 @@ struct EditRoute {
     std::string_view path;
     void (*apply)(Controls&, const Body&, Json& answer);
     Changes changes;
-    std::array<std::string_view, 4> members{};
+    std::array<std::string_view, 5> members{};
 };
 
 constexpr EditRoute edit_routes[] = {
-    {"/api/set", edit_set, Changes::world, {"entity", "component", "path", "value"}},
-    {"/api/add", edit_add, Changes::world, {"entity", "component"}},
-    {"/api/remove", edit_remove, Changes::world, {"entity", "component"}},
+    {"/api/set", edit_set, Changes::world, {"entity", "component", "target", "path", "value"}},
+    {"/api/set_resource", edit_set_resource, Changes::world, {"resource", "path", "value"}},
+    {"/api/add", edit_add, Changes::world, {"entity", "component", "target"}},
+    {"/api/remove", edit_remove, Changes::world, {"entity", "component", "target"}},
     {"/api/enable", edit_enable, Changes::world, {"entity", "component"}},
     {"/api/disable", edit_disable, Changes::world, {"entity", "component"}},
     {"/api/spawn", edit_spawn, Changes::world, {"prefab", "parent"}},
+    {"/api/attach", edit_attach, Changes::world, {"entity", "parent"}},
     {"/api/destroy", edit_destroy, Changes::world, {"entity"}},
     {"/api/rename", edit_rename, Changes::world, {"entity", "name"}},
     {"/api/rewind", edit_rewind, Changes::world, {"tick"}},

@@ -9,6 +9,14 @@ namespace varve::detail::inspector {
 namespace {
 
 constexpr std::size_t max_links = 50; // For each relation and direction.
+constexpr std::size_t max_path_depth = 256;
+
+bool is_deep(const Snapshot& snapshot, Entity entity) {
+    for (std::size_t depth = 0; entity && depth != max_path_depth; ++depth) {
+        entity = snapshot.hierarchy().parent(entity);
+    }
+    return static_cast<bool>(entity);
+}
 
 void write_entity_components(Json& json, const Snapshot& snapshot, Entity entity) {
     json.list(snapshot.component_ids(), [&](ComponentId id) {
@@ -64,7 +72,8 @@ void write_entity(Reading& reading, Json& json) {
         refuse_missing("entity " + to_string(entity) + " is not alive.");
     }
     write_label_members(json, snapshot, entity);
-    json.key("path").text(snapshot.names().path(entity));
+    is_deep(snapshot, entity) ? json.key("path").null()
+                              : json.key("path").text(snapshot.names().path(entity));
     write_label(json.key("parent"), snapshot, snapshot.hierarchy().parent(entity));
     write_label(json.key("prefab"), snapshot, snapshot.prefabs().prefab_of(entity));
     json.key("children").count(snapshot.hierarchy().children(entity).size());

@@ -16,13 +16,24 @@ namespace varve::detail::inspector {
 namespace {
 
 constexpr std::uint64_t max_points = 20'000;
-constexpr std::size_t max_examined = 150'000;
+
+// How many entities are examined at most. A computed field may take far longer than a stored one.
+constexpr double max_examined = 2'000'000;
+constexpr double max_computed = 150'000;
 
 struct Point {
     Entity entity;
     double x = 0;
     double y = 0;
 };
+
+void write_point(Json& json, const Point& point) {
+    json.array([&] {
+        json.id(point.entity);
+        json.real(point.x);
+        json.real(point.y);
+    });
+}
 
 // Scatters the slots evenly.
 std::uint32_t rank_of(Entity entity) {
@@ -70,7 +81,9 @@ void write_map(Reading& reading, Json& json) {
 
     const std::vector<Entity> entities =
         candidates(reading, x.component ? x.component : y.component);
-    const double share = std::min(1.0, max_examined / static_cast<double>(entities.size() + 1));
+    const double most =
+        x.computed != nullptr || y.computed != nullptr ? max_computed : max_examined;
+    const double share = std::min(1.0, most / static_cast<double>(entities.size() + 1));
 
     // Ranks are examined in bands, each as wide as all before it, until there are enough points.
     std::vector<Point> points;
@@ -99,13 +112,15 @@ void write_map(Reading& reading, Json& json) {
     json.key("sampled").flag(begin < 1 || points.size() > limit);
     std::ranges::sort(points, {}, [](const Point& point) { return rank_of(point.entity); });
     points.resize(std::min<std::size_t>(points.size(), limit));
-    json.key("points").list(points, [&](const Point& point) {
-        json.array([&] {
-            json.id(point.entity);
-            json.real(point.x);
-            json.real(point.y);
-        });
-    });
+    json.key("points").list(points, [&](const Point& point) { write_point(json, point); });
+
+    if (reading.has("entity")) {
+        const Entity entity = reading.entity("entity");
+        const std::optional<double> across = x.read(snapshot, entity);
+        const std::optional<double> up = y.read(snapshot, entity);
+        across&& up ? write_point(json.key("entity"), {entity, *across, *up})
+                    : json.key("entity").null();
+    }
 }
 
 } // namespace varve::detail::inspector

@@ -65,6 +65,7 @@ void write_tables(Reading& reading, const StateReader& state, Json& json) {
             json.key("bytes").count(entry.first);
         });
     });
+    json.key("more").flag(pager.has_more());
     json.key("total").count(tables.size());
 }
 
@@ -96,12 +97,19 @@ void write_systems(Reading& reading, Json& json) {
             json.key("name").text(system.timing.name);
             json.key("phase").text(system.timing.phase);
             json.key("enabled").flag(system.enabled);
-            json.key("thread").count(system.timing.thread);
             json.key("runs").count(system.timing.runs);
             json.key("last").real(system.timing.last);
             json.key("mean").real(system.timing.mean);
             json.key("longest").real(system.timing.longest);
             json.key("samples").list(system.samples, write_seconds);
+        });
+    });
+    json.key("spans").list(frame.spans, [&](const SystemSpan& span) {
+        json.object([&] {
+            json.key("system").count(span.system);
+            json.key("thread").count(span.thread);
+            json.key("begin").real(span.begin);
+            json.key("end").real(span.end);
         });
     });
 }

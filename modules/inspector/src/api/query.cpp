@@ -7,9 +7,6 @@ namespace varve::detail::inspector {
 
 namespace {
 
-// Rows are counted this far past the page, and no further.
-constexpr std::uint64_t counted_ahead = 10'000;
-
 [[noreturn]] void refuse_query(const Failure& failure, const QueryDiagnostic& diagnostic) {
     const bool is_limit = failure.code == Errc::limit_reached;
     Refusal refusal(is_limit ? 422 : 400, is_limit ? "limit_reached" : "invalid_query",
@@ -86,18 +83,17 @@ void write_query(Reading& reading, Json& json) {
     json.key("variables").list(query.variables(), write_text);
 
     Pager pager = reading.pager();
-    std::uint64_t beyond = 0;
     json.key("rows").array([&] {
         run_query(reading, query, [&](const QueryRow& row) {
             if (pager.take()) {
                 write_row(json, snapshot, query, row);
             }
-            return !pager.has_more() || ++beyond < counted_ahead;
+            return !pager.has_counted_enough();
         });
     });
     json.key("more").flag(pager.has_more());
     json.key("total").count(pager.seen());
-    json.key("exact").flag(beyond < counted_ahead);
+    json.key("exact").flag(!pager.has_counted_enough());
 }
 
 } // namespace varve::detail::inspector

@@ -87,9 +87,15 @@ bool Reading::has_time() const {
     return Clock::now() < deadline_ && !mailbox_.is_closed();
 }
 
-void Reading::step() {
-    if (++steps_ % 256 == 0 && !has_time()) {
+void Reading::check_time() const {
+    if (!has_time()) {
         throw Refusal(422, "limit_reached", "the request ran out of time. Ask for less.");
+    }
+}
+
+void Reading::step() {
+    if (++steps_ % 256 == 0) {
+        check_time();
     }
 }
 

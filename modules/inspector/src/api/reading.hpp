@@ -36,11 +36,18 @@ public:
         return position >= offset_ && position - offset_ < limit_;
     }
 
+    /// Whether so many past the page have gone by that counting should stop.
+    [[nodiscard]] bool has_counted_enough() const {
+        return has_more() && seen_ - offset_ - limit_ >= counted_ahead;
+    }
+
     /// Whether an element past the page has gone by.
     [[nodiscard]] bool has_more() const { return seen_ > offset_ && seen_ - offset_ > limit_; }
     [[nodiscard]] std::uint64_t seen() const { return seen_; }
 
 private:
+    static constexpr std::uint64_t counted_ahead = 10'000;
+
     std::uint64_t offset_;
     std::uint64_t limit_;
     std::uint64_t seen_ = 0;
@@ -71,7 +78,8 @@ public:
 
     [[nodiscard]] bool has_time() const;
 
-    /// For each turn of a long loop. It throws once the time is up.
+    /// Both throw once the time is up. `step` is for each turn of a tight loop.
+    void check_time() const;
     void step();
 
 private:

@@ -1,8 +1,7 @@
 // The routes that read several ticks.
 #include <algorithm>
-#include <cstring>
 
-#include <varve/state.hpp>
+#include <varve/scan.hpp>
 
 #include "numbers.hpp"
 #include "reads.hpp"
@@ -14,6 +13,10 @@ namespace {
 
 constexpr std::size_t max_changed_fields = 32;
 constexpr std::size_t max_side_bytes = 1024;
+
+// In slots.
+constexpr std::size_t smallest_part = 8192;
+constexpr std::size_t largest_part = 131'072;
 
 std::string_view change_name(Difference::Kind kind) {
     constexpr std::string_view names[] = {"added",   "removed",  "changed",
@@ -29,90 +32,82 @@ std::string_view change_name(LinkDifference::Kind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-// What `diff` would say of one value, except that undeclared types are compared as bytes.
-std::optional<Difference::Kind> compare_values(const ComponentInfo& info, const void* before,
-                                               const void* after) {
-    if (const std::optional<Type> type = Type::from(info.schema)) {
-        return compare({*type, before}, {*type, after}) == 0
-                   ? std::nullopt
-                   : std::optional(Difference::Kind::changed);
-    }
-    return std::memcmp(before, after, info.size) == 0 ? std::nullopt
-                                                      : std::optional(Difference::Kind::unknown);
-}
-
-// `diff` for one entity, without reading the components of all the others.
-Diff diff_entity(const Snapshot& before, const Snapshot& after, Entity entity) {
-    Diff changes;
-    if (before.alive(entity) != after.alive(entity)) {
-        (after.alive(entity) ? changes.added : changes.removed).push_back(entity);
-        return changes;
-    }
-    const Snapshot& later =
-        after.component_ids().size() >= before.component_ids().size() ? after : before;
-    for (const ComponentId id : later.component_ids()) {
-        const ComponentInfo info = later.info(id);
-        const auto note = [&](std::optional<Difference::Kind> kind) {
-            if (kind) {
-                changes.components.push_back({entity, std::string(info.name), *kind});
-            }
-        };
-        if (before.owns(entity, id) != after.owns(entity, id)) {
-            note(after.owns(entity, id) ? Difference::Kind::added : Difference::Kind::removed);
-        } else if (after.owns(entity, id)) {
-            if (info.size != 0) {
-                note(compare_values(info, before.get(entity, id), after.get(entity, id)));
-            }
-            if (before.enabled(entity, id) != after.enabled(entity, id)) {
-                note(after.enabled(entity, id) ? Difference::Kind::enabled
-                                               : Difference::Kind::disabled);
-            }
-        }
-    }
-    changes.links = diff_links(before, after);
-    return changes;
+// False for those in which the library keeps its clocks and cursors.
+bool has_resource(const Snapshot& snapshot, const Difference& difference) {
+    return std::ranges::count(resources_of(snapshot), difference.component,
+                              &StoredResource::name) != 0;
 }
 
 class ChangeList {
 public:
-    ChangeList(Reading& reading, Json& json)
-        : before_(reading.snapshot("from")),
+    ChangeList(const Reading& reading, Json& json)
+        : reading_(reading),
+          before_(reading.snapshot("from")),
           after_(reading.snapshot("to")),
           only_(reading.has("entity") ? std::optional(reading.entity("entity")) : std::nullopt),
           pager_(reading.pager()),
           json_(json) {}
 
     void write() {
-        const Diff changes = only_ ? diff_entity(before_, after_, *only_) : diff(before_, after_);
         json_.key("changes").array([&] {
-            for (const Difference& difference : changes.resources) {
-                add_values(difference);
-            }
-            for (const Entity entity : changes.added) {
-                add(entity, "spawned", "", [] {});
-            }
-            for (const Entity entity : changes.removed) {
-                add(entity, "destroyed", "", [] {});
-            }
-            for (const Difference& difference : changes.components) {
-                add_values(difference);
-            }
-            for (const LinkDifference& link : changes.links) {
-                add(link.entity, change_name(link.kind), link.relation,
-                    [&] { json_.key("target").id(link.target); });
+            only_ ? add_part(only_->index(), 1) : add_parts();
+            if (!pager_.has_counted_enough()) {
+                add_links();
             }
         });
         json_.key("more").flag(pager_.has_more());
         json_.key("total").count(pager_.seen());
+        json_.key("exact").flag(!pager_.has_counted_enough());
     }
 
 private:
+    // In parts, so that a world in which everything moves costs no more than its first page.
+    void add_parts() {
+        const std::size_t slots =
+            std::max(StateReader(before_).slots(), StateReader(after_).slots());
+        std::size_t first = 0;
+        do {
+            reading_.check_time();
+            const std::size_t count = std::clamp(first, smallest_part, largest_part);
+            add_part(first, count);
+            first += count;
+        } while (first < slots && !pager_.has_counted_enough());
+    }
+
+    void add_part(std::size_t first, std::size_t count) {
+        const Diff changes = diff_part(before_, after_, first, count);
+        if (first == 0 && !only_) {
+            for (const Difference& difference : changes.resources) {
+                if (has_resource(before_, difference) || has_resource(after_, difference)) {
+                    add_values(difference);
+                }
+            }
+        }
+        for (const Entity entity : changes.added) {
+            add(entity, "spawned", "", [] {});
+        }
+        for (const Entity entity : changes.removed) {
+            add(entity, "destroyed", "", [] {});
+        }
+        for (const Difference& difference : changes.components) {
+            add_values(difference);
+        }
+    }
+
+    void add_links() {
+        for (const LinkDifference& link : diff_links(before_, after_)) {
+            add(link.entity, change_name(link.kind), link.relation,
+                [&] { json_.key("target").id(link.target); });
+        }
+    }
+
     template <class F>
     void add(Entity entity, std::string_view kind, std::string_view component,
              const F& write_rest) {
         if (entity != only_.value_or(entity) || !pager_.take()) {
             return;
         }
+        reading_.check_time();
         json_.object([&] {
             write_label(json_.key("entity"), after_.alive(entity) ? after_ : before_, entity);
             json_.key("kind").text(kind);
@@ -139,6 +134,7 @@ private:
         });
     }
 
+    const Reading& reading_;
     const Snapshot& before_;
     const Snapshot& after_;
     std::optional<Entity> only_;

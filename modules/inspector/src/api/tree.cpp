@@ -1,6 +1,7 @@
 // Lists of entities: the roots, one parent's children, or the matches of a search. Each stops at
 // the end of its page.
 #include <algorithm>
+#include <iterator>
 
 #include <varve/state.hpp>
 
@@ -11,57 +12,82 @@ namespace varve::detail::inspector {
 
 namespace {
 
-// Matches an id, a slot, or part of the name of the entity, its prefab or one of its components.
+// The entity that the text is the id, the slot or the path of. Null if there is none.
+Entity exact_match(const StateReader& state, std::string_view text) {
+    const std::string_view number = text.substr(text.starts_with('#') ? 1 : 0);
+    Entity found = parse_entity(number).value_or(Entity{});
+    if (const auto slot = parse_number<std::uint32_t>(number); slot && *slot < state.slots()) {
+        found = state.occupant(*slot);
+    }
+    if (state.alive(found)) {
+        return found;
+    }
+    return text.empty() ? Entity{} : state.names().find(text);
+}
+
+// Matches part of the name of an entity, of its prefab or of one of its components.
 class Search {
 public:
-    Search(const Snapshot& snapshot, const StateReader& state, std::string_view text)
-        : snapshot_(snapshot),
-          text_(lower_case(text)),
-          id_(parse_entity(text)),
-          slot_(parse_number<std::uint32_t>(text)) {
+    Search(const Reading& reading, const StateReader& state)
+        : snapshot_(reading.snapshot()), text_(lower_case(reading.text("search"))) {
         for (const ComponentId id : state.component_ids()) {
             if (is_in(state.info(id).name)) {
                 components_.push_back(id);
             }
         }
-        for (const Entity entity : state.named()) {
-            if (is_in(snapshot.names().get(entity))) {
-                named_.push_back(entity);
-            }
+        for (std::size_t table = 0; table != state.tables().size(); ++table) {
+            add_prefabs(state, table);
         }
-        std::ranges::sort(named_);
-        can_match_prefab_ = std::ranges::any_of(named_, [&](Entity entity) {
-            return !snapshot.relations().sources<IsA>(entity).empty();
-        });
+        std::ranges::sort(prefabs_);
+    }
+
+    [[nodiscard]] bool can_match_unnamed() const {
+        return !components_.empty() || !prefabs_.empty();
     }
 
     [[nodiscard]] bool matches(Entity entity) const {
-        return entity == id_ || entity.index() == slot_ ||
-               std::ranges::binary_search(named_, entity) ||
+        return is_in(snapshot_.names().get(entity)) ||
                std::ranges::any_of(components_,
                                    [&](ComponentId id) { return snapshot_.has(entity, id); }) ||
-               (can_match_prefab_ &&
-                std::ranges::binary_search(named_, snapshot_.prefabs().prefab_of(entity)));
+               (!prefabs_.empty() &&
+                std::ranges::binary_search(prefabs_, snapshot_.prefabs().prefab_of(entity)));
     }
 
 private:
+    void add_prefabs(const StateReader& state, std::size_t table) {
+        const StoredTable& stored = state.tables()[table];
+        if (std::ranges::count(stored.components, snapshot_.find_component<Prefab>()) == 0) {
+            return;
+        }
+        for (std::size_t row = 0; row != stored.size;) {
+            const std::span<const Entity> run = state.entities(table, row);
+            std::ranges::copy_if(run, std::back_inserter(prefabs_), [&](Entity prefab) {
+                return is_in(snapshot_.names().get(prefab));
+            });
+            row += run.size();
+        }
+    }
+
     [[nodiscard]] bool is_in(std::string_view name) const {
-        return lower_case(name).find(text_) != std::string::npos;
+        return name.size() >= text_.size() && lower_case(name).find(text_) != std::string::npos;
     }
 
     const Snapshot& snapshot_;
     std::string text_;
-    std::optional<Entity> id_;
-    std::optional<std::uint32_t> slot_;
     std::vector<ComponentId> components_;
-    std::vector<Entity> named_;
-    bool can_match_prefab_ = false;
+    std::vector<Entity> prefabs_;
 };
 
 class Listing {
 public:
     explicit Listing(Reading& reading)
         : reading_(reading), snapshot_(reading.snapshot()), pager_(reading.pager()) {}
+
+    void add(Entity entity) {
+        if (pager_.take()) {
+            page_.push_back(entity);
+        }
+    }
 
     void add_children(Entity parent) {
         if (!snapshot_.alive(parent)) {
@@ -76,15 +102,21 @@ public:
         }
     }
 
-    // Those with a name come first, as they are what a person looks for.
     template <class F>
-    void add_all(const StateReader& state, const F& is_wanted) {
-        for (const Entity entity : state.named()) {
-            reading_.step();
-            if (!pager_.has_more() && is_wanted(entity)) {
-                add(entity);
+    void add_named(const StateReader& state, const F& is_wanted) {
+        constexpr std::size_t part = 4096;
+        for (std::size_t first = 0; first < state.slots() && !pager_.has_more(); first += part) {
+            for (const Entity entity : state.named(first, part)) {
+                reading_.step();
+                if (is_wanted(entity)) {
+                    add(entity);
+                }
             }
         }
+    }
+
+    template <class F>
+    void add_unnamed(const StateReader& state, const F& is_wanted) {
         for (std::uint32_t slot = 0; slot != state.slots() && !pager_.has_more(); ++slot) {
             reading_.step();
             const Entity entity = state.occupant(slot);
@@ -105,12 +137,6 @@ public:
     }
 
 private:
-    void add(Entity entity) {
-        if (pager_.take()) {
-            page_.push_back(entity);
-        }
-    }
-
     Reading& reading_;
     const Snapshot& snapshot_;
     Pager pager_;
@@ -119,6 +145,7 @@ private:
 
 } // namespace
 
+// Those with a name come first, as they are what a person looks for.
 void write_entities(Reading& reading, Json& json) {
     const Snapshot& snapshot = reading.snapshot();
     const StateReader state(snapshot);
@@ -128,10 +155,22 @@ void write_entities(Reading& reading, Json& json) {
     } else if (reading.has("parent")) {
         listing.add_children(reading.entity("parent"));
     } else if (reading.has("search")) {
-        const Search search(snapshot, state, reading.text("search"));
-        listing.add_all(state, [&](Entity entity) { return search.matches(entity); });
+        const Entity exact = exact_match(state, reading.text("search"));
+        if (exact) {
+            listing.add(exact);
+        }
+        const Search search(reading, state);
+        const auto is_wanted = [&](Entity entity) {
+            return entity != exact && search.matches(entity);
+        };
+        listing.add_named(state, is_wanted);
+        if (search.can_match_unnamed()) {
+            listing.add_unnamed(state, is_wanted);
+        }
     } else {
-        listing.add_all(state, [&](Entity entity) { return !state.hierarchy().parent(entity); });
+        const auto is_root = [&](Entity entity) { return !state.hierarchy().parent(entity); };
+        listing.add_named(state, is_root);
+        listing.add_unnamed(state, is_root);
     }
     listing.write(json);
 }

@@ -41,6 +41,7 @@ struct Frame {
     bool paused = false;
     unsigned threads = 0;
     std::vector<SystemReport> systems;
+    std::vector<SystemSpan> spans;
     std::vector<double> frame_times; ///< Seconds between the latest calls of `update`.
 
     MemoryReport memory;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
 
 namespace varve::detail::inspector {
@@ -20,6 +22,10 @@ constexpr std::size_t kept_samples = 120;
 
 double total_seconds(const SystemTiming& timing) {
     return timing.mean * static_cast<double>(timing.timed_runs);
+}
+
+const std::string& name_of(const SystemReport& report) {
+    return report.timing.name;
 }
 
 } // namespace
@@ -92,6 +98,8 @@ void Publisher::apply(Job& job) {
         job.response = to_response(refusal);
     } catch (const std::exception& error) {
         job.response = to_response(Refusal(409, "edit_failed", error.what()));
+    } catch (...) {
+        job.response = to_response(Refusal(409, "edit_failed", unknown_exception));
     }
 }
 
@@ -115,6 +123,7 @@ std::shared_ptr<const Frame> Publisher::make_frame(Clock::time_point now) {
         if (const Schedule* const schedule = controls_.schedule) {
             sample_systems();
             frame->systems = systems_;
+            frame->spans = spans_;
             frame->paused = schedule->paused() || controls_.stepping_from;
             frame->threads = schedule->threads();
         }
@@ -141,12 +150,15 @@ void Publisher::add_snapshots(Frame& frame) {
 
 // A system that has not been timed since the last frame gets no sample.
 void Publisher::sample_systems() {
+    std::unordered_map<std::string_view, SystemReport*> earlier;
+    for (SystemReport& report : systems_) {
+        earlier.emplace(report.timing.name, &report);
+    }
     std::vector<SystemReport> reports;
     for (const SystemTiming& timing : controls_.schedule->timings()) {
         SystemReport report{timing, controls_.schedule->system(timing.name).enabled()};
-        const auto known = std::ranges::find_if(
-            systems_, [&](const SystemReport& old) { return old.timing.name == timing.name; });
-        if (known != systems_.end()) {
+        if (const auto found = earlier.find(timing.name); found != earlier.end()) {
+            SystemReport* const known = found->second;
             report.samples = std::move(known->samples);
             if (timing.timed_runs > known->timing.timed_runs) {
                 const auto runs = static_cast<double>(timing.timed_runs - known->timing.timed_runs);
@@ -158,6 +170,12 @@ void Publisher::sample_systems() {
             }
         }
         reports.push_back(std::move(report));
+    }
+
+    // A paused schedule still ticks, but the last tick that did something says more.
+    std::vector<SystemSpan> spans = controls_.schedule->spans();
+    if (!spans.empty() || !std::ranges::equal(reports, systems_, {}, name_of, name_of)) {
+        spans_ = std::move(spans);
     }
     systems_ = std::move(reports);
 }

@@ -42,6 +42,7 @@ private:
     std::uint64_t serial_ = 0;
     std::deque<double> frame_times_;
     std::vector<SystemReport> systems_;
+    std::vector<SystemSpan> spans_;
 
     // These wait here while the mailbox is locked.
     std::shared_ptr<const Frame> unpublished_;

@@ -7,6 +7,7 @@
 #include <future>
 #include <list>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include <httplib.h>
@@ -64,8 +65,10 @@ public:
 };
 
 Request from_library(const httplib::Request& from) {
-    Request request{.method = from.method, .path = from.path, .body = from.body};
-    request.parameters.insert(from.params.begin(), from.params.end());
+    Request request{.method = from.method,
+                    .path = from.path,
+                    .parameters = parameters_of(from.target),
+                    .body = from.body};
     for (const auto& [name, value] : from.headers) {
         if (const auto [at, is_new] = request.headers.emplace(lower_case(name), value); !is_new) {
             at->second += ", " + value;
@@ -78,6 +81,26 @@ void to_library(const Response& from, httplib::Response& to) {
     to.status = from.status;
     to.set_content(from.body, std::string(from.type));
 }
+
+// Threads that start meanwhile take none of the program's signals. One would end the library's
+// accept loop for good, and would never reach a thread that waits for it with `sigwait`.
+class BlockedSignals {
+public:
+    BlockedSignals() noexcept {
+        sigset_t blocked;
+        sigfillset(&blocked);
+        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
+            sigdelset(&blocked, fault);
+        }
+        pthread_sigmask(SIG_BLOCK, &blocked, &before_);
+    }
+    BlockedSignals(const BlockedSignals&) = delete;
+    BlockedSignals& operator=(const BlockedSignals&) = delete;
+    ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+    sigset_t before_{};
+};
 
 template <class F>
 bool is_finished(const std::future<F>& task) {
@@ -103,6 +126,7 @@ public:
         restore_sigpipe();
         add_handlers();
         bind(options.address, options.port);
+        const BlockedSignals inherited;
         accepting_ = std::async(std::launch::async, [this] { listen_after_bind(); });
         // Until then, `stop` would do nothing.
         while (!is_running() && !is_finished(accepting_)) {
@@ -183,6 +207,8 @@ private:
             return to_response(refusal);
         } catch (const std::exception& error) {
             return to_response(Refusal(500, "failed", error.what()));
+        } catch (...) {
+            return to_response(Refusal(500, "failed", unknown_exception));
         }
     }
 
