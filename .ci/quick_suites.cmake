@@ -1,6 +1,6 @@
 # Optimising a test suite more than doubles its compile time. These ones mostly call into the core,
 # so the `test` preset, which names this file in CMAKE_PROJECT_varve_INCLUDE, leaves their own code
-# unoptimised. The other suites, the examples and the docs cover the headers' templates at -O2.
+# unoptimised. The other suites and the examples cover the headers' templates at -O2.
 function(_varve_leave_suites_unoptimised)
     foreach(suite c_api command history inspector io json observer query_text reflect relation schedule script
             tbb trace world)

@@ -26,9 +26,7 @@ foreach(suite IN LISTS suites)
     if(suite STREQUAL "docs")
         file(GLOB pages CONFIGURE_DEPENDS
             "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
-        foreach(page IN LISTS pages)
-            varve_add_doc_tests("${page}")
-        endforeach()
+        varve_add_doc_tests(${pages})
 
     elseif(suite STREQUAL "c_api")
         add_subdirectory(c_api)

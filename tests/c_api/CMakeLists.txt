@@ -19,12 +19,3 @@ endif()
 
 varve_add_c_program(c_api_c99 c99_test.c)
 add_test(NAME c_api.c99 COMMAND c_api_c99)
-
-# The manual's first block of C is a whole program.
-set(page "${PROJECT_SOURCE_DIR}/docs/c-api.md")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
-file(READ "${page}" text)
-string(REGEX MATCH "```c\n([^`]*)```" block "${text}")
-file(CONFIGURE OUTPUT manual.c CONTENT "${CMAKE_MATCH_1}" @ONLY)
-varve_add_c_program(c_api_manual "${CMAKE_CURRENT_BINARY_DIR}/manual.c")
-add_test(NAME c_api.manual COMMAND c_api_manual)
