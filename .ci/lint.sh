@@ -42,7 +42,7 @@ reformat() {
 lint() {
     select_files "$@"
     local check failed=()
-    for check in layering format types javascript tidy; do
+    for check in layering links format types javascript tidy; do
         note "checking $check"
         "check_$check" || failed+=("$check")
     done
@@ -51,6 +51,10 @@ lint() {
 
 check_layering() {
     python3 "$root/.ci/check_layering.py" "$root"
+}
+
+check_links() {
+    python3 "$root/.ci/check_links.py" "$root"
 }
 
 check_format() {

@@ -27,6 +27,8 @@ foreach(suite IN LISTS suites)
         file(GLOB pages CONFIGURE_DEPENDS
             "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
         varve_add_doc_tests(${pages})
+        add_test(NAME docs.reading
+            COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs/reading_test.cmake")
 
     elseif(suite STREQUAL "c_api")
         add_subdirectory(c_api)
