@@ -16,6 +16,8 @@ else()
     message(STATUS "Varve: building varve-traffic without --inspect (not found: varve::inspector)")
 endif()
 
+add_subdirectory(survivors)
+
 varve_add_program(varve-swarm SOURCE_DIR swarm LINK varve::core)
 varve_add_program(varve-rollback SOURCE_DIR rollback LINK varve::core)
 varve_add_program(varve-streaming SOURCE_DIR streaming LINK varve::core)
