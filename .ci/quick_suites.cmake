@@ -3,7 +3,7 @@
 # unoptimised. The other suites, the examples and the docs cover the headers' templates at -O2.
 function(_varve_leave_suites_unoptimised)
     foreach(suite c_api command history inspector io json observer query_text reflect relation schedule script
-            tbb trace world)
+            survivors tbb trace world)
         if(TARGET ${suite}_tests)
             target_compile_options(${suite}_tests PRIVATE -O0)
             # g++ refuses a header that was precompiled at -O2.

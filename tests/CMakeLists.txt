@@ -102,6 +102,16 @@ foreach(suite IN LISTS suites)
         varve_embed_city(traffic_tests)
         target_include_directories(traffic_tests PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 
+    elseif(suite STREQUAL "survivors")
+        if(TARGET survivors_game)
+            set(folder "${PROJECT_SOURCE_DIR}/examples/survivors")
+            varve_add_gtest_suite(${suite} SOURCES ${sources} LINK survivors_game)
+            target_compile_definitions(survivors_tests PRIVATE SURVIVORS_FOLDER="${folder}")
+            add_test(NAME survivors.command_line
+                COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:varve-survivors>"
+                    "-DFOLDER=${folder}" -P "${CMAKE_CURRENT_SOURCE_DIR}/survivors/command_line.cmake")
+        endif()
+
     elseif(suite STREQUAL "fuzz")
         add_subdirectory(fuzz)
 

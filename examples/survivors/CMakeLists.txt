@@ -9,6 +9,8 @@ add_library(survivors_game STATIC ${sources})
 _varve_compile_by_folder(survivors_game ${sources})
 target_link_libraries(survivors_game PUBLIC varve::script varve::io)
 target_include_directories(survivors_game INTERFACE .. PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+# Fused multiply-adds round otherwise, so a recording would play otherwise where the CPU has them.
+target_compile_options(survivors_game PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
 
 # The built-in script, as a string literal to include.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS survivors.flecs)

@@ -203,6 +203,15 @@ public:
     void instantiate(Entity prefab, std::span<Entity> ids);
     void inherit(Entity entity, Entity base);
 
+    /// `instantiate`, and then `set` of each value on the new root.
+    template <class... Values>
+        requires(sizeof...(Values) > 0 &&
+                 (!std::is_convertible_v<Values, std::span<Entity>> && ...))
+    Entity instantiate(Entity prefab, Values&&... values) {
+        return instantiate_with(prefab,
+                                detail::value_parts<Archetype<>>(std::forward<Values>(values)...));
+    }
+
     /// Adds only the `IsA` pair, and copies nothing. The base can be any entity, and one that this
     /// buffer spawns. A cycle of bases makes `apply` throw.
     void add_base(Entity entity, Entity base);
@@ -272,6 +281,8 @@ private:
     friend struct detail::WorldAccess;
 
     explicit Commands(detail::Lookup& world) : recorder_(world) {}
+
+    Entity instantiate_with(Entity prefab, std::span<const detail::Part> values);
 
     detail::Recorder recorder_;
 };

@@ -14,9 +14,10 @@ struct WorldState;
 
 enum class Product : std::uint8_t { instance, variant };
 
-// Records the commands for one copy for each of `roots`, which get the roots' ids.
+// Records the commands for one copy for each of `roots`, which get the roots' ids. Each root is
+// then set to `root_values`, which must be copyable if there are several roots.
 void record_copies(CommandBuffer& buffer, const Blueprint& blueprint, std::span<Entity> roots,
-                   Product product);
+                   Product product, std::span<const Part> root_values = {});
 
 // Whether `build_copies` can do the job: it serves no observer, copies pairs as bytes, and
 // redirects declared entities only in plain data.

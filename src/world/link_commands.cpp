@@ -19,11 +19,11 @@ void record_each(CommandBuffer& buffer, Op op, std::span<const Entity> ids, Enti
 }
 
 void record_instances(CommandBuffer& buffer, Entity existing, Entity prefab,
-                      std::span<Entity> roots) {
+                      std::span<Entity> roots, std::span<const Part> root_values = {}) {
     buffer.check_idle();
     const Entered entered(buffer.sharing);
     buffer.blueprint.draw(existing, {&prefab, 1});
-    record_copies(buffer, buffer.blueprint, roots, Product::instance);
+    record_copies(buffer, buffer.blueprint, roots, Product::instance, root_values);
 }
 
 } // namespace
@@ -83,6 +83,12 @@ Entity Commands::instantiate(Entity prefab) {
 
 void Commands::instantiate(Entity prefab, std::span<Entity> ids) {
     detail::record_instances(recorder_.buffer(), {}, prefab, ids);
+}
+
+Entity Commands::instantiate_with(Entity prefab, std::span<const detail::Part> values) {
+    Entity root;
+    detail::record_instances(recorder_.buffer(), {}, prefab, {&root, 1}, values);
+    return root;
 }
 
 // For an entity that has died, only the pair is recorded, to be skipped and counted.

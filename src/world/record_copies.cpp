@@ -22,7 +22,7 @@ public:
         }
     }
 
-    void run(std::span<Entity> roots, Product product) {
+    void run(std::span<Entity> roots, Product product, std::span<const Part> root_values) {
         buffer_.reserve(id_count_);
         CommandBuffer::Attempt attempt(buffer_);
         std::span<const Blueprint::Fixup> fixups = blueprint_.part_fixups;
@@ -38,6 +38,7 @@ public:
             buffer_.push(Op::add, id_of(0, copy), &type_info<Prefab>, nullptr);
         }
         record_links();
+        record_sets(root_values);
 
         const std::span<const Entity> ids = buffer_.hold_ids(id_count_);
         const auto real = [ids](Entity entity) {
@@ -112,6 +113,16 @@ private:
         }
     }
 
+    void record_sets(std::span<const Part> values) {
+        for (const Part& part : values) {
+            buffer_.reserve(count_);
+            for (std::size_t copy = 0; copy < count_; ++copy) {
+                buffer_.push(Op::set, id_of(0, copy), part.type,
+                             buffer_.stage(*part.type, part.source));
+            }
+        }
+    }
+
     void record_links() {
         for (std::uint32_t index = 0; index < blueprint_.pieces.size(); ++index) {
             const Blueprint::Piece& piece = blueprint_.pieces[index];
@@ -155,8 +166,8 @@ private:
 } // namespace
 
 void record_copies(CommandBuffer& buffer, const Blueprint& blueprint, std::span<Entity> roots,
-                   Product product) {
-    CopyRecorder(buffer, blueprint, roots.size()).run(roots, product);
+                   Product product, std::span<const Part> root_values) {
+    CopyRecorder(buffer, blueprint, roots.size()).run(roots, product, root_values);
 }
 
 } // namespace varve::detail

@@ -194,5 +194,34 @@ TEST_P(LinkCommands, InheritKeepsAnExclusivePairFromAnEarlierCommand) {
     EXPECT_EQ(world.relations().target<Likes>(e[3]), e[0]);
 }
 
+TEST_P(LinkCommands, InstantiateSetsItsValuesOnTheRootAlone) {
+    const Entity ship = world.spawn(Prefab{}, Health{10}, Counted(1));
+    world[world.spawn(Health{20})].attach(ship).set_name("turret");
+    world.disable<Health>(ship);
+    const Position place{3, 4};
+
+    Commands commands(world);
+    const Entity made = commands.instantiate(ship, Health{7}, place, Frozen{});
+    EXPECT_EQ(commands.apply().skipped, 0U);
+    EXPECT_EQ(world.get<Health>(made).hp, 7);
+    EXPECT_TRUE(world.enabled<Health>(made));
+    EXPECT_EQ(world.get<Position>(made).y, 4);
+    EXPECT_TRUE(world.has<Frozen>(made));
+    EXPECT_EQ(world.get<Counted>(made).value(), 1);
+    EXPECT_EQ(world.prefabs().prefab_of(made), ship);
+    EXPECT_EQ(world.get<Health>(world.names().find(made, "turret")).hp, 20);
+    EXPECT_EQ(world.get<Health>(ship).hp, 10);
+}
+
+TEST_P(LinkCommands, InstantiateRecordsNothingIfAValueThrows) {
+    const Entity ship = world.spawn(Prefab{}, Health{10});
+    const Counted value(1);
+    Commands commands(world);
+    Counted::fail_after(0);
+    EXPECT_ROLLED_BACK(world, commands.instantiate(ship, Health{7}, value));
+    EXPECT_TRUE(commands.empty());
+    EXPECT_EQ(commands.instantiate(ship, value).index(), ship.index() + 1);
+}
+
 } // namespace
 } // namespace varve::test

@@ -35,11 +35,7 @@ void fire(Gun& gun, const Place& place, const Hostile* hostile, ShotPrefabs& pre
         // The first goes straight, and the others fan out to each side in turn.
         const int lane = i % 2 == 0 ? -i / 2 : (i + 1) / 2;
         const Vec2 way = turned(target->place - place, gun.spread * static_cast<float>(lane));
-        const Entity fired = commands.instantiate(gun.shot);
-        commands.set(fired, place);
-        commands.set(fired, Velocity{direction(way) * shot.speed});
-        commands.set(fired, shot);
-        commands.set(fired, attack);
+        commands.instantiate(gun.shot, place, Velocity{direction(way) * shot.speed}, shot, attack);
     }
 }
 
@@ -84,8 +80,7 @@ void die(Entity foe, const Health& health, const Place& place, const Sprite& spr
     commands.destroy(foe);
     ++run->kills;
     if (loot != nullptr) {
-        const Entity prize = dice->roll() < loot->chance ? loot->rare : loot->usual;
-        commands.set(commands.instantiate(prize), place);
+        commands.instantiate(dice->roll() < loot->chance ? loot->rare : loot->usual, place);
     }
     for (int i = 0; i < 8; ++i) {
         const float speed = 20 + 70 * dice->roll();

@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdio>
 #include <utility>
 
@@ -25,14 +26,23 @@ void share(varve::World& world) {
     (world.component<Ts>({.on_instantiate = varve::OnInstantiate::share}), ...);
 }
 
-float axis(Keys keys, Key less, Key more) {
-    return (keys.has(more) ? 1.0F : 0.0F) - (keys.has(less) ? 1.0F : 0.0F);
+Input input_from(Keys held, Keys pressed) {
+    const auto axis = [held](Key less, Key more) {
+        return (held.has(more) ? 1.0F : 0.0F) - (held.has(less) ? 1.0F : 0.0F);
+    };
+    int choice = pressed.has(Key::one) ? 1 : 0;
+    choice = pressed.has(Key::two) ? 2 : choice;
+    choice = pressed.has(Key::three) ? 3 : choice;
+    return {.move = {axis(Key::left, Key::right), axis(Key::up, Key::down)},
+            .dash = held.has(Key::dash),
+            .choice = choice};
 }
 
 } // namespace
 
 Game::Game(const GameOptions& options)
-    : schedule(world, options.schedule), history(world, {.ticks = 10 * ticks_per_second}),
+    : schedule(world, options.schedule),
+      history(world, {.ticks = 10 * ticks_per_second}),
       save_file_(options.save_file) {
     share<Sprite, Body, Chase, Orbit, Loot, Pickup>(world);
     world.component<Grid>({.transient = true});
@@ -45,7 +55,7 @@ Game::Game(const GameOptions& options)
     } else {
         runner_.watch(options.script).value();
     }
-    check(world).value();
+    check_design(world);
 
     add_movement(schedule);
     add_combat(schedule);
@@ -53,65 +63,59 @@ Game::Game(const GameOptions& options)
     add_waves(schedule);
     add_hud(schedule);
     restart();
+    refresh_hud(schedule);
     forget_the_past();
 }
 
 void Game::tick(Keys keys) {
-    const Keys before = std::exchange(held_, keys);
-    const auto pressed = [&](Key key) { return keys.has(key) && !before.has(key); };
+    const Keys pressed = keys.without(std::exchange(held_, keys));
     if (notice_ticks_ > 0 && --notice_ticks_ == 0) {
         notice_.clear();
     }
 
-    if (pressed(Key::pause)) {
+    if (pressed.has(Key::pause)) {
         schedule.paused() ? schedule.resume() : schedule.pause();
     }
-    if (pressed(Key::save)) {
+    if (pressed.has(Key::save)) {
         save();
     }
-    if (pressed(Key::restart)) {
+    if (pressed.has(Key::restart)) {
         restart();
         schedule.resume();
     }
 
-    if (pressed(Key::load)) {
+    if (pressed.has(Key::load)) {
         load();
     } else if (is_rewinding()) {
         rewind();
     } else if (!schedule.paused()) {
-        world.set_resource(Input{
-            .move = {axis(keys, Key::left, Key::right), axis(keys, Key::up, Key::down)},
-            .dash = keys.has(Key::dash),
-            .choice = pressed(Key::one) ? 1 : (pressed(Key::two) ? 2 : (pressed(Key::three) ? 3 : 0)),
-        });
+        world.set_resource(input_from(keys, pressed));
         schedule.tick(1.0F / ticks_per_second);
         history.record(schedule.ticks());
     }
 }
 
 void Game::follow_script() {
-    const bool has_changed = try_change([&]() -> varve::Result<bool> {
-        const varve::Result<std::size_t> reloaded = runner_.poll();
-        return reloaded ? varve::Result<bool>(reloaded.value() > 0) : reloaded.error();
-    });
-    if (has_changed) {
+    if (try_change([&] { return runner_.poll().value() > 0; })) {
+        refresh_hud(schedule);
         forget_the_past(); // A rewind would undo the edit.
         tell("Script reloaded");
     }
 }
 
-bool Game::try_change(const std::function<varve::Result<bool>()>& change) {
+bool Game::try_change(const std::function<bool()>& change) {
     const varve::Snapshot before = varve::snapshot(world);
-    const varve::Result<bool> changed = change();
-    if (changed && !changed.value()) {
+    try {
+        const bool has_changed = change();
+        if (has_changed) {
+            check_game(world);
+        }
+        return has_changed;
+    } catch (const varve::Error& error) {
+        varve::restore(world, before);
+        complain(error.what());
         return false;
     }
-    const varve::Result<void> sound = changed ? check(world) : changed.error();
-    if (!sound) {
-        varve::restore(world, before);
-        tell(sound.error().message);
-    }
-    return static_cast<bool>(sound);
 }
 
 // Whatever moves is part of the game that ends. Prefabs, waves and the HUD stay.
@@ -127,26 +131,24 @@ void Game::restart() {
 
 // At twice the speed of play.
 void Game::rewind() {
-    history.rewind(std::max(history.newest(), history.oldest() + 2) - 2);
+    const std::vector<std::uint64_t> ticks = history.ticks();
+    history.rewind(ticks[ticks.size() - std::min<std::size_t>(ticks.size(), 3)]);
 }
 
 void Game::save() {
     const varve::Result<void> saved =
         save_file_.empty() ? varve::save(world, saved_) : varve::save(world, save_file_);
-    tell(saved ? "Saved" : saved.error().message);
+    saved ? tell("Saved") : complain(saved.error().message);
 }
 
 void Game::load() {
+    const auto read = [&] {
+        (save_file_.empty() ? varve::load(world, saved_) : varve::load(world, save_file_)).value();
+        return true;
+    };
     if (save_file_.empty() && saved_.empty()) {
         tell("Nothing is saved yet");
-        return;
-    }
-    const bool is_loaded = try_change([&]() -> varve::Result<bool> {
-        const varve::Result<void> loaded =
-            save_file_.empty() ? varve::load(world, saved_) : varve::load(world, save_file_);
-        return loaded ? varve::Result<bool>(true) : loaded.error();
-    });
-    if (is_loaded) {
+    } else if (try_change(read)) {
         forget_the_past();
         tell("Loaded");
     }
@@ -158,9 +160,14 @@ void Game::forget_the_past() {
 }
 
 void Game::tell(std::string notice) {
-    std::fprintf(stderr, "%s\n", notice.c_str());
     notice_ = std::move(notice);
     notice_ticks_ = 2 * ticks_per_second;
+}
+
+// The window has room only for a line of it.
+void Game::complain(const std::string& fault) {
+    std::fprintf(stderr, "varve-survivors: %s\n", fault.c_str());
+    tell(fault);
 }
 
 } // namespace survivors

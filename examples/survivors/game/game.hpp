@@ -16,9 +16,9 @@ namespace survivors {
 
 struct GameOptions {
     std::uint64_t seed = 1;
-    varve::ScheduleOptions schedule;
-    std::string script;    ///< A file, in place of the built-in script.
-    std::string save_file; ///< With none, a save stays in memory.
+    varve::ScheduleOptions schedule{};
+    std::string script{};    ///< A file, in place of the built-in script.
+    std::string save_file{}; ///< With none, a save stays in memory.
 };
 
 /// A world and its systems, with what goes on outside its time: pause, rewind, save and load.
@@ -33,9 +33,10 @@ public:
     /// Takes in an edit of the script's file, if there is one. Call it a few times a second.
     void follow_script();
 
-    /// Calls `change`, which says whether it changed the world, and undoes a change that the systems
-    /// could not run with. True if there was one and it stays.
-    bool try_change(const std::function<varve::Result<bool>()>& change);
+    /// Calls `change`, which says whether it changed the world. If it throws varve::Error, or the
+    /// systems could not run with the result, it is undone. True if there was a change and it
+    /// stays.
+    bool try_change(const std::function<bool()>& change);
 
     [[nodiscard]] bool is_rewinding() const { return held_.has(Key::rewind); }
 
@@ -53,6 +54,7 @@ private:
     void load();
     void forget_the_past();
     void tell(std::string notice);
+    void complain(const std::string& fault);
 
     varve::ScriptRunner runner_{world};
     std::string save_file_;

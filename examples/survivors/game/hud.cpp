@@ -22,7 +22,8 @@ void fill_gauge(Box& box, const Gauge& gauge, FromParent<const Health> health,
     } else if (gauge == Gauge::dash && hero) {
         box.full = 1 - hero->dash_wait / hero->dash_period;
     } else if (gauge == Gauge::experience) {
-        box.full = static_cast<float>(run->experience) / static_cast<float>(run->experience_needed());
+        box.full =
+            static_cast<float>(run->experience) / static_cast<float>(run->experience_needed());
     }
 }
 
@@ -60,6 +61,12 @@ void add_hud(varve::Schedule& schedule) {
     schedule.add("follow_parent", follow_parent).phase("render").parents_first();
     schedule.add("fill_gauge", fill_gauge).phase("render");
     schedule.add("write_readout", write_readout).phase("render");
+}
+
+void refresh_hud(varve::Schedule& schedule) {
+    for (const char* name : {"follow_parent", "fill_gauge", "write_readout"}) {
+        schedule.run(name);
+    }
 }
 
 } // namespace survivors

@@ -10,7 +10,8 @@ enum class Key { left, right, up, down, dash, one, two, three, pause, rewind, sa
 
 /// What a recording calls them, in the same order.
 inline constexpr std::array<std::string_view, 13> key_names = {
-    "left", "right", "up", "down", "dash", "one", "two", "three", "pause", "rewind", "save", "load", "restart"};
+    "left",  "right", "up",     "down", "dash", "one",    "two",
+    "three", "pause", "rewind", "save", "load", "restart"};
 
 /// The keys that are down during one tick.
 class Keys {
@@ -25,6 +26,11 @@ public:
 
     void add(Key key) { bits_ |= bit(key); }
     [[nodiscard]] bool has(Key key) const { return (bits_ & bit(key)) != 0; }
+
+    [[nodiscard]] Keys without(Keys others) const {
+        others.bits_ = bits_ & ~others.bits_;
+        return others;
+    }
 
     friend bool operator==(Keys, Keys) = default;
 

@@ -27,7 +27,7 @@ void send_wave(const Wave& wave, Res<const Run> run, Res<Dice> dice, varve::Comm
     }
     const Vec2 gate = somewhere_outside(*dice);
     for (int i = 0; i < wave.pack; ++i) {
-        commands.set(commands.instantiate(wave.foe), Place{gate + dice->heading() * 12});
+        commands.instantiate(wave.foe, Place{gate + dice->heading() * 12});
     }
 }
 

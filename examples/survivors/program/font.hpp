@@ -39,7 +39,8 @@ inline constexpr std::string_view font_rows[] = {
 inline bool has_dot(char letter, std::size_t column, std::size_t row) {
     const int capital = std::toupper(static_cast<unsigned char>(letter));
     const std::size_t at = font_letters.find(static_cast<char>(capital));
-    return at != std::string_view::npos && font_rows[at / 12 * 5 + row][at % 12 * 6 + column] == '#';
+    return at != std::string_view::npos &&
+           font_rows[at / 12 * 5 + row][at % 12 * 6 + column] == '#';
 }
 
 } // namespace survivors

@@ -7,18 +7,20 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
+#include <string>
 #include <thread>
 
 #ifdef VARVE_HAS_INSPECTOR
 #include <varve/inspector.hpp>
 #endif
 
-#include "files.hpp"
 #include "../game/components.hpp"
 #include "../game/game.hpp"
-#include "options.hpp"
 #include "../game/recording.hpp"
+#include "files.hpp"
+#include "options.hpp"
 #include "painter.hpp"
 #include "png.hpp"
 #include "window.hpp"
@@ -35,9 +37,11 @@ std::function<void()> inspect([[maybe_unused]] Game& game, const Options& option
         return [] {};
     }
 #ifdef VARVE_HAS_INSPECTOR
-    varve::InspectorOptions how{.schedule = &game.schedule, .history = &game.history, .title = "Survivors"};
+    varve::InspectorOptions how{
+        .schedule = &game.schedule, .history = &game.history, .title = "Survivors"};
     how.port = static_cast<std::uint16_t>(options.port.value_or(how.port));
-    auto inspector = std::make_shared<varve::Inspector>(varve::Inspector::start(game.world, how).value());
+    auto inspector =
+        std::make_shared<varve::Inspector>(varve::Inspector::start(game.world, how).value());
     return [&game, inspector] { game.try_change([&] { return inspector->update(); }); };
 #else
     throw std::runtime_error("this build has no inspector");
@@ -69,7 +73,8 @@ void play(Game& game, const Options& options, const Recording& replay, Recording
             window->show(paint(game));
         }
         if (is_live) {
-            due = std::max(due + std::chrono::nanoseconds(1'000'000'000 / ticks_per_second), Clock::now());
+            due = std::max(due + std::chrono::nanoseconds(1'000'000'000 / ticks_per_second),
+                           Clock::now());
             std::this_thread::sleep_until(due);
         }
     }
@@ -98,7 +103,8 @@ void run(const Options& options) {
     Game game({.seed = replay.seed,
                .schedule = {.threads = static_cast<unsigned>(options.threads.value_or(1))},
                .script = options.script,
-               .save_file = options.save_file.empty() && !has_recording ? "survivors.varve" : options.save_file});
+               .save_file = options.save_file.empty() && !has_recording ? "survivors.varve"
+                                                                        : options.save_file});
     for (const std::string& path : {options.record, options.screenshot}) {
         if (!path.empty()) {
             check_writable(path);
@@ -111,10 +117,10 @@ void run(const Options& options) {
     Recording played{.seed = replay.seed, .ticks = {}};
     play(game, options, replay, played);
 
-    print_summary(game, played);
     if (!options.record.empty()) {
         write_file(options.record, to_text(played));
     }
+    print_summary(game, played);
     if (!options.screenshot.empty()) {
         write_file(options.screenshot, to_png(paint(game)));
     }

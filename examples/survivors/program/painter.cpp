@@ -90,8 +90,9 @@ void paint_box(Canvas& canvas, Vec2 place, const Box& box) {
 // Parents first, so that a panel lies under what is on it.
 void paint_hud(Canvas& canvas, const varve::World& world) {
     const Stage stage = world.resource<Run>().stage;
-    auto widgets = world.query<const Place, varve::Optional<const Box>, varve::Optional<const Label>,
-                               varve::FromParent<const Screen>, varve::AnyOf<Box, Label>>();
+    auto widgets =
+        world.query<const Place, varve::Optional<const Box>, varve::Optional<const Label>,
+                    varve::FromParent<const Screen>, varve::AnyOf<Box, Label>>();
     widgets.parents_first().each(
         [&](const Place& place, const Box* box, const Label* label, const Screen* screen) {
             if (screen != nullptr && screen->stage != stage) {

@@ -25,14 +25,14 @@ std::unique_ptr<Window> go_without(const char* reason) {
 namespace {
 
 constexpr std::pair<SDL_Scancode, Key> bindings[] = {
-    {SDL_SCANCODE_A, Key::left},    {SDL_SCANCODE_LEFT, Key::left},
-    {SDL_SCANCODE_D, Key::right},   {SDL_SCANCODE_RIGHT, Key::right},
-    {SDL_SCANCODE_W, Key::up},      {SDL_SCANCODE_UP, Key::up},
-    {SDL_SCANCODE_S, Key::down},    {SDL_SCANCODE_DOWN, Key::down},
+    {SDL_SCANCODE_A, Key::left},     {SDL_SCANCODE_LEFT, Key::left},
+    {SDL_SCANCODE_D, Key::right},    {SDL_SCANCODE_RIGHT, Key::right},
+    {SDL_SCANCODE_W, Key::up},       {SDL_SCANCODE_UP, Key::up},
+    {SDL_SCANCODE_S, Key::down},     {SDL_SCANCODE_DOWN, Key::down},
     {SDL_SCANCODE_SPACE, Key::dash}, {SDL_SCANCODE_1, Key::one},
-    {SDL_SCANCODE_2, Key::two},     {SDL_SCANCODE_3, Key::three},
-    {SDL_SCANCODE_P, Key::pause},   {SDL_SCANCODE_R, Key::rewind},
-    {SDL_SCANCODE_F5, Key::save},   {SDL_SCANCODE_F9, Key::load},
+    {SDL_SCANCODE_2, Key::two},      {SDL_SCANCODE_3, Key::three},
+    {SDL_SCANCODE_P, Key::pause},    {SDL_SCANCODE_R, Key::rewind},
+    {SDL_SCANCODE_F5, Key::save},    {SDL_SCANCODE_F9, Key::load},
     {SDL_SCANCODE_N, Key::restart},
 };
 
