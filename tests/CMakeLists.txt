@@ -117,6 +117,9 @@ foreach(suite IN LISTS suites)
                 PRIVATE "${PROJECT_SOURCE_DIR}/modules/inspector/src")
         endif()
 
+    elseif(suite STREQUAL "gdb")
+        add_subdirectory(gdb)
+
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
 
