@@ -1,6 +1,8 @@
-# Installs what find_package(varve) reads. Include it after the last library has been declared.
+# Installs what find_package(varve) and pkg-config read, the manual and the printers for gdb.
+# Include it after the last library has been declared.
 
 include(CMakePackageConfigHelpers)
+include("${CMAKE_CURRENT_LIST_DIR}/pkg_config.cmake")
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/varve")
 
@@ -10,6 +12,7 @@ set(modules "")
 set(module_needs "")
 foreach(library IN LISTS libraries)
     install(EXPORT varve-${library}-targets NAMESPACE varve:: DESTINATION "${package_dir}")
+    varve_install_pkg_config(${library})
     get_property(packages TARGET varve_${library} PROPERTY VARVE_PACKAGES)
     if(library STREQUAL "core")
         set(core_packages "${packages}")
@@ -29,4 +32,12 @@ write_basic_package_version_file(package/varve-config-version.cmake COMPATIBILIT
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_dir}")
 install(DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/find" DESTINATION "${package_dir}")
-install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/varve")
+install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/varve")
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/varve")
+install(DIRECTORY tools/gdb DESTINATION "${CMAKE_INSTALL_DATADIR}/varve"
+    PATTERN __pycache__ EXCLUDE)
+
+# A parent project has archives of its own.
+if(PROJECT_IS_TOP_LEVEL)
+    include("${CMAKE_CURRENT_LIST_DIR}/archives.cmake")
+endif()

@@ -88,6 +88,14 @@ function(varve_link_optional program package target)
     endif()
 endfunction()
 
+# Sets <result> to the libraries that a C compiler must be given to link static C++ code.
+function(varve_cxx_runtime result)
+    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|c\\+\\+abi|m)$")
+    list(REMOVE_DUPLICATES runtime)
+    set(${result} ${runtime} PARENT_SCOPE)
+endfunction()
+
 # Sets <result> to the part's sources, or to nothing if it has to be skipped, and says which.
 function(_varve_find_sources result part source_dir packages link_targets)
     set(missing "")

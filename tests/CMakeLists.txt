@@ -144,6 +144,13 @@ foreach(suite IN LISTS suites)
     endif()
 endforeach()
 
+# Only to give editors and clang-tidy its flags.
+if(TARGET varve::inspector AND TARGET varve::io AND TARGET varve::tbb)
+    add_executable(every_module EXCLUDE_FROM_ALL packaging/consumer/every_module.cpp)
+    target_link_libraries(every_module
+        PRIVATE varve::c_api varve::inspector varve::io varve::script varve::tbb)
+endif()
+
 # Results that were recorded from Flecs, for the `varve` command to give too. They are not part of
 # the source tree.
 set(VARVE_CONFORMANCE_DIR "${PROJECT_SOURCE_DIR}/../shared/conformance"

@@ -1,4 +1,6 @@
 # A user's project. It sets no C++ standard, because varve::core must bring its own.
+#
+# It has a program for each of MODULES, and one that links ALL_OF them.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
@@ -18,8 +20,8 @@ if(GIT_URL)
     if(folders)
         message(FATAL_ERROR "Varve builds more than its libraries as a subproject: ${folders}")
     endif()
-elseif(MODULES)
-    find_package(varve 0.1 REQUIRED COMPONENTS core ${MODULES})
+elseif(MODULES OR ALL_OF)
+    find_package(varve 0.1 REQUIRED COMPONENTS core ${MODULES} ${ALL_OF})
 else()
     find_package(varve 0.1 REQUIRED)
 endif()
@@ -36,3 +38,9 @@ foreach(module IN LISTS MODULES)
     add_executable(with_${module} with_${module}.cpp)
     target_link_libraries(with_${module} PRIVATE varve::${module})
 endforeach()
+
+if(ALL_OF)
+    list(TRANSFORM ALL_OF PREPEND varve:: OUTPUT_VARIABLE libraries)
+    add_executable(every_module every_module.cpp)
+    target_link_libraries(every_module PRIVATE ${libraries})
+endif()
