@@ -4,10 +4,11 @@ build_packages=(g++ cmake ninja-build)
 module_packages=(libzstd-dev libxxhash-dev libsimdjson-dev libcli11-dev) # For saves.
 module_packages+=(libcpp-httplib-dev pkgconf)                           # For the inspector.
 example_packages=(libsdl2-dev libpng-dev) # Optional: the window and --screenshot.
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libtbb-dev gdb)
 browser_packages=(chromium)
 bench_packages=(python3 python3-matplotlib)
-lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy)
+docs_packages=(doxygen doxygen-awesome-css python3)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 python3 mypy python3-typeshed)
 ci_packages=(ccache git libclang-rt-22-dev)
 
 entt_prefix=$root/.deps/entt
