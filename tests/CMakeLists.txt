@@ -127,6 +127,9 @@ foreach(suite IN LISTS suites)
                 PRIVATE "${PROJECT_SOURCE_DIR}/modules/inspector/src")
         endif()
 
+    elseif(suite STREQUAL "gdb")
+        add_subdirectory(gdb)
+
     elseif(suite STREQUAL "reflect")
         varve_add_gtest_suite(${suite} SOURCES ${sources} LINK varve::reflect)
 
@@ -150,6 +153,13 @@ foreach(suite IN LISTS suites)
         varve_add_gtest_suite(${suite} SOURCES ${sources})
     endif()
 endforeach()
+
+# Only to give editors and clang-tidy its flags.
+if(TARGET varve::inspector AND TARGET varve::io AND TARGET varve::tbb)
+    add_executable(every_module EXCLUDE_FROM_ALL packaging/consumer/every_module.cpp)
+    target_link_libraries(every_module
+        PRIVATE varve::c_api varve::inspector varve::io varve::script varve::tbb)
+endif()
 
 # Results that were recorded from Flecs, for the `varve` command to give too. They are not part of
 # the source tree.
