@@ -1,4 +1,5 @@
-"""Checks that Varve's includes point downward only. Usage: check_layering.py <project root>"""
+"""Checks that Varve's includes point downward only, and that what is not standard C++ stays in
+its few files. Usage: check_layering.py <project root>"""
 
 import re
 import sys
@@ -6,6 +7,8 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from check_extensions import find_extensions
 
 # The folders of src/, lowest first. Layers of one rank may not include each other.
 LAYERS = [
@@ -24,6 +27,8 @@ RANKS = {layer: rank for rank, layers in enumerate(LAYERS) for layer in layers}
 
 WORLD_HEADERS = {Path("include/varve", name) for name in ("world.hpp", "commands.hpp", "varve.hpp")}
 SLOW_HEADERS = {"functional", "iostream", "ranges", "thread"}
+
+PLATFORM_FILE = Path("src/base/platform.cpp")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
@@ -110,11 +115,19 @@ def check_private(graph: Graph, layer: str, includes: list[Include]) -> Iterator
                 yield include.problem(f"src/{layer} is below the world but reaches {route}")
 
 
+def check_standard(includes: list[Include]) -> Iterator[str]:
+    """The headers of standard C++ are those without a suffix."""
+    for include in includes:
+        if include.target is None and Path(include.name).suffix and include.file != PLATFORM_FILE:
+            yield include.problem(f"not standard C++; the core calls the system in {PLATFORM_FILE}")
+
+
 def find_problems(root: Path) -> Iterator[str]:
     graph = read_graph(root.resolve())
     if not graph:
         yield f"{root}: no C++ files in include/ or src/"
     for file, includes in graph.items():
+        yield from check_standard(includes)
         layer = layer_of(file)
         if layer is None:
             yield from check_public(includes)
@@ -122,6 +135,7 @@ def find_problems(root: Path) -> Iterator[str]:
             yield from check_private(graph, layer, includes)
         else:
             yield f"{file}: in no layer; move it, or add its folder to LAYERS in check_layering.py"
+    yield from find_extensions(root)
 
 
 def main() -> None:

@@ -62,6 +62,46 @@ class Layering(unittest.TestCase):
     def test_refuses_a_file_outside_the_layers(self) -> None:
         self.assertIn("in no layer", problems_with("src/misc/things.cpp", ""))
 
+    def test_refuses_a_system_header_outside_the_platform_file(self) -> None:
+        text = "#include <unistd.h>"
+        self.assertIn("not standard C++", problems_with("src/base/pages.cpp", text))
+        self.assertEqual(problems_with("src/base/platform.cpp", text), "")
+
+
+class Extensions(unittest.TestCase):
+    def test_refuses_each_kind_in_the_core_and_the_modules(self) -> None:
+        for text in (
+            "return __builtin_ctz(x);",
+            "__attribute__((cold)) void f();",
+            "unsigned __int128 wide;",
+            "int* __restrict p;",
+            "[[gnu::cold]] void f();",
+            "[[using clang: noinline]] void f();",
+            "#  pragma GCC unroll 4",
+            '_Pragma("unroll")',
+            "#include <immintrin.h>",
+            "#include <arm_neon.h>",
+            "_mm256_add_ps(a, b);",
+            'asm volatile("pause");',
+            "int n = 1'000 + __builtin_ctz(x) + 1'000;",
+            "f('\"', __PRETTY_FUNCTION__, '\"');",
+        ):
+            for name in ("include/varve/ref.hpp", "src/base/platform.cpp", "modules/io/src/a.cpp"):
+                with self.subTest(text=text, name=name):
+                    problems = problems_with(name, f"/* one\ntwo */\n{text}")
+                    self.assertRegex(problems, f"{name}:3: .* is a compiler extension")
+
+    def test_accepts_them_in_the_compiler_header(self) -> None:
+        text = "#define VARVE_COLD [[gnu::cold]]"
+        self.assertEqual(problems_with("include/varve/detail/compiler.hpp", text), "")
+
+    def test_accepts_standard_names_comments_strings_and_tests_of_the_platform(self) -> None:
+        text = """#pragma once
+            #if defined(_WIN32) || defined(__linux__) || __has_include(<version>)
+            #define CALL(...) f(__func__ __VA_OPT__(,) __VA_ARGS__) // not __builtin_trap
+            const char* names[] = {"__int128", R"x(" __asm__)x"};"""
+        self.assertEqual(problems_with("modules/io/src/a.cpp", text), "")
+
 
 if __name__ == "__main__":
     unittest.main()

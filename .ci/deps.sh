@@ -12,6 +12,7 @@ ci_packages=(ccache git libclang-rt-22-dev)
 
 entt_prefix=$root/.deps/entt
 tracy_prefix=$root/.deps/tracy
+emscripten_prefix=$root/.deps/emscripten
 
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -83,6 +84,19 @@ install_tracy() {
     micromamba create --yes --quiet --prefix "$tracy_prefix" \
         --override-channels --channel conda-forge tracy-profiler-client=0.13 >&2 ||
         note "micromamba could not install Tracy's client. varve::tracy will be skipped."
+}
+
+# Debian's Emscripten is too old for C++20. This one brings its own clang and Node.
+install_emscripten() {
+    if [[ -x $emscripten_prefix/bin/emcc ]]; then
+        return
+    fi
+    command -v micromamba >/dev/null ||
+        fail "Emscripten is installed with micromamba, which is not on the PATH."
+    note "installing Emscripten 4.0 into $emscripten_prefix"
+    micromamba create --yes --quiet --prefix "$emscripten_prefix" \
+        --override-channels --channel conda-forge emscripten=4.0 >&2 ||
+        fail "micromamba could not install Emscripten."
 }
 
 # TypeScript and Playwright, at the versions of tests/browser/package-lock.json.

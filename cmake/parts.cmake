@@ -8,6 +8,7 @@ include(CheckCXXCompilerFlag)
 include(GNUInstallDirs)
 
 check_cxx_compiler_flag(-fno-semantic-interposition VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
+check_cxx_compiler_flag(-ffp-contract=off VARVE_HAS_FP_CONTRACT)
 
 # varve_add_library(<name> SOURCE_DIR <dir> INCLUDE_DIR <dir> [PACKAGES ...] [LINK ...])
 #
@@ -41,6 +42,10 @@ function(varve_add_library name)
     if(VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
         # Without it, position-independent code may not inline one visible function into another.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
+    if(VARVE_HAS_FP_CONTRACT)
+        # A fused multiply-add rounds differently, and timers and scripts' results are world state.
+        target_compile_options(${target} PRIVATE -ffp-contract=off)
     endif()
 
     if(VARVE_INSTALL)

@@ -18,7 +18,7 @@ public:
 
     // `size` is not zero.
     [[nodiscard]] VARVE_INLINE void* allocate(std::size_t size, std::size_t alignment) {
-        if (round_up(next_, alignment) + size > end_) [[unlikely]] {
+        if (std::uint64_t{round_up(next_, alignment)} + size > end_) [[unlikely]] {
             open_chunk(size + alignment);
         }
         const std::uintptr_t address = round_up(next_, alignment);

@@ -71,6 +71,14 @@ constexpr std::size_t round_up(std::size_t size, std::size_t alignment) noexcept
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+// Where std::size_t has 32 bits the product may not fit. It is then a size that cannot be
+// allocated.
+constexpr std::size_t array_bytes(std::size_t count, std::size_t size) noexcept {
+    constexpr std::size_t too_many = ~std::size_t{0} << 20U;
+    const std::uint64_t bytes = std::uint64_t{count} * size;
+    return bytes < too_many ? static_cast<std::size_t>(bytes) : too_many;
+}
+
 constexpr std::uint32_t narrow(std::size_t number) noexcept {
     return static_cast<std::uint32_t>(number);
 }

@@ -84,18 +84,11 @@ void unpoison([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t 
 }
 
 void relax_cpu() noexcept {
-#if VARVE_X86
-    __builtin_ia32_pause();
-#endif
+    VARVE_RELAX_CPU();
 }
 
 bool cpu_runs_vector_loop() noexcept {
-#if VARVE_X86
-    __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") != 0;
-#else
-    return VARVE_GNU != 0;
-#endif
+    return VARVE_CPU_RUNS_VECTOR_LOOP();
 }
 
 } // namespace varve::detail

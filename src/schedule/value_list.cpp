@@ -64,7 +64,8 @@ void ValueList::reserve(std::size_t total) {
     }
     const std::size_t capacity = std::max(total, 2 * capacity_);
     const std::align_val_t aligned{alignment()};
-    void* const values = ::operator new(round_up(capacity * stride(), alignment()), aligned);
+    void* const values =
+        ::operator new(round_up(array_bytes(capacity, stride()), alignment()), aligned);
     relocate_all(*type_, values, values_, size_);
     ::operator delete(std::exchange(values_, static_cast<std::byte*>(values)), aligned);
     capacity_ = capacity;

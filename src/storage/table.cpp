@@ -18,7 +18,7 @@ constexpr std::size_t full_page_bytes = std::size_t{4} << 20U;
 constexpr std::size_t first_page_bytes = 128;
 
 void check_limits(std::span<Component* const> components) {
-    std::size_t bytes = 0;
+    std::uint64_t bytes = 0;
     for (const Component* component : components) {
         bytes += component->cell_size;
     }

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "base/allocator.hpp"
+#include "base/bits.hpp"
 #include "type/values.hpp"
 
 namespace varve::detail {
@@ -12,8 +13,9 @@ class Staging {
 public:
     Staging(Account& account, const TypeInfo& type, std::size_t count)
         : account_(account), type_(type), count_(count) {
-        if (count * type.size > sizeof local_ || type.alignment > alignof(std::max_align_t)) {
-            memory_ = static_cast<std::byte*>(account.allocate(count * type.size, type.alignment));
+        const std::size_t bytes = array_bytes(count, type.size);
+        if (bytes > sizeof local_ || type.alignment > alignof(std::max_align_t)) {
+            memory_ = static_cast<std::byte*>(account.allocate(bytes, type.alignment));
         }
     }
 

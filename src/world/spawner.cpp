@@ -324,7 +324,9 @@ void Spawner::append(const Recipe& recipe, std::span<const Entity> ids,
 
 Spawner::Groups::Groups(Spawner& spawner, std::size_t count, std::size_t groups, std::size_t parts)
     : spawner_(spawner), count_(count) {
-    spawner.world_.index.reserve(std::min(count, limits::entities + 1) * groups);
+    constexpr std::uint64_t too_many = limits::entities + 1;
+    const std::uint64_t total = std::min<std::uint64_t>(count, too_many) * groups;
+    spawner.world_.index.reserve(static_cast<std::size_t>(std::min(total, too_many)));
     spawner.groups_.clear();
     spawner.group_placements_.clear();
     make_room(spawner.groups_, groups);

@@ -53,5 +53,10 @@ TEST(Bytes, ACopyOfAnySizeWritesThatManyBytes) {
     }
 }
 
+TEST(Bits, TheSizeOfAnArrayDoesNotWrap) {
+    EXPECT_EQ(array_bytes(1000, 24), 24000U);
+    EXPECT_GT(array_bytes(std::size_t{1} << 20U, 4097), std::size_t{3} << 30U);
+}
+
 } // namespace
 } // namespace varve::detail

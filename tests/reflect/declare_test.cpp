@@ -228,12 +228,14 @@ TEST(Declare, ATypeThatContainsItselfIsAnErrorEachTime) {
     EXPECT_THAT([] { return Type::of<Tree>(); }, is_refused);
 }
 
+#if GTEST_HAS_DEATH_TEST // WebAssembly cannot start a process.
 TEST(DeclareDeathTest, ASourceFileThatMissedTheDeclarationEndsTheProgram) {
     // What the linker may keep if one file has seen the declaration and another has not.
     const varve::detail::TypeInfo& undeclared = varve::detail::type_info<Aged>;
     EXPECT_DEATH(varve::detail::Enlistment("Aged", undeclared, nullptr, nullptr),
                  "Aged without seeing its declaration");
 }
+#endif
 
 TEST(Declare, ABadDeclarationDoesNotHideTheOthers) {
     EXPECT_THAT(Type::declared_as("Wallet"), testing::SizeIs(1));

@@ -91,6 +91,16 @@ TEST(RunTimeType, TheLimitsHold) {
     EXPECT_ERROR(Errc::limit_reached, ValueArray(i32(), SIZE_MAX / 2));
 }
 
+TEST(RunTimeType, RefusesASizeThatWouldWrapIn32Bits) {
+    const Type largest = Type::array(i32(), limits::component_size / 4);
+    EXPECT_ERROR(Errc::limit_reached, Type::array(largest, 17));
+    std::vector<Field> fields;
+    while (fields.size() != 17) {
+        fields.push_back({std::to_string(fields.size()), largest});
+    }
+    EXPECT_ERROR(Errc::limit_reached, Type::structure("Vast", fields));
+}
+
 TEST(RunTimeType, AStructWithoutFieldsIsATag) {
     const Type tag = Type::structure("Tag", {});
     EXPECT_EQ(tag.component().size, 0U);

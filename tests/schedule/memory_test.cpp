@@ -1,11 +1,11 @@
 // This file replaces the global operator new and delete for its whole test program.
 #include <atomic>
 #include <cstddef>
-#include <cstdlib>
 #include <new>
 
 #include "schedule/fixture.hpp"
 #include "support/counting_resource.hpp"
+#include "support/raw_memory.hpp"
 #include "support/sample.hpp"
 
 namespace {
@@ -15,10 +15,7 @@ std::atomic<std::size_t> global_allocations = 0;
 // Relaxed, so that counting hides no race from ThreadSanitizer.
 void* counted(std::size_t size, std::size_t alignment) noexcept {
     global_allocations.fetch_add(1, std::memory_order_relaxed);
-    if (alignment <= alignof(std::max_align_t)) {
-        return std::malloc(size == 0 ? 1 : size);
-    }
-    return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return varve::test::allocate_raw(size, alignment);
 }
 
 void* or_throw(void* memory) {
@@ -49,20 +46,20 @@ void* or_throw(void* memory) {
 }
 
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/,
                                        std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 namespace varve::test {

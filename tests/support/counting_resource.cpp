@@ -1,11 +1,12 @@
 #include "support/counting_resource.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include <gtest/gtest.h>
+
+#include "support/raw_memory.hpp"
 
 namespace varve::test {
 namespace {
@@ -24,7 +25,7 @@ std::size_t padding_for(std::size_t alignment) {
 
 void* CountingResource::do_allocate(std::size_t size, std::size_t alignment) {
     const std::size_t padding = padding_for(alignment);
-    void* const start = std::aligned_alloc(padding, (size + 2 * padding - 1) / padding * padding);
+    void* const start = allocate_raw(padding + size, padding);
     if (start == nullptr) {
         throw std::bad_alloc();
     }
@@ -43,7 +44,7 @@ void CountingResource::do_deallocate(void* memory, std::size_t size, std::size_t
     const Header header = static_cast<const Header*>(memory)[-1];
     EXPECT_EQ(size, header.size);
     EXPECT_EQ(alignment, header.alignment);
-    std::free(static_cast<std::byte*>(memory) - padding_for(header.alignment));
+    free_raw(static_cast<std::byte*>(memory) - padding_for(header.alignment));
     bytes_ -= header.size;
     busy_ = false;
 }

@@ -41,7 +41,7 @@ TEST_P(Snapshots, CanBeReadAndDroppedOnOtherThreadsWhileTheWorldChanges) {
             EXPECT_EQ(state.entities(0, count - 1).back(), ids.back());
         }
     };
-    const std::jthread readers[] = {std::jthread(read), std::jthread(read)};
+    std::thread readers[] = {std::thread(read), std::thread(read)};
     for (int frame = 1; frame <= frames; ++frame) {
         busy.each([](Position& position) { ++position.x; });
         busy.set_resource(Mass{frame});
@@ -50,6 +50,9 @@ TEST_P(Snapshots, CanBeReadAndDroppedOnOtherThreadsWhileTheWorldChanges) {
         restore(busy, next);
         const std::scoped_lock lock(mutex);
         latest = next;
+    }
+    for (std::thread& reader : readers) {
+        reader.join();
     }
 }
 

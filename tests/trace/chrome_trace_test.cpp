@@ -161,7 +161,7 @@ TEST(ChromeTrace, KeepsTwoTracesOfOneThreadApart) {
 
 TEST(ChromeTrace, GivesEachThreadATrackAndCanBeReadMeanwhile) {
     ChromeTrace trace({.max_spans = 1000});
-    std::vector<std::jthread> threads;
+    std::vector<std::thread> threads;
     for (const char* name : {"a", "b", "c"}) {
         threads.emplace_back([&trace, name] {
             for (int span = 0; span < 400; ++span) {
@@ -170,7 +170,9 @@ TEST(ChromeTrace, GivesEachThreadATrackAndCanBeReadMeanwhile) {
         });
     }
     EXPECT_LE(spans_of(trace).size(), 1000U);
-    threads.clear();
+    for (std::thread& thread : threads) {
+        thread.join();
+    }
 
     std::set<std::string> tracks;
     std::set<std::string> pairings;

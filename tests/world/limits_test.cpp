@@ -39,6 +39,15 @@ TEST_F(Limits, TheSizeLimitCoversAnEntitysTableComponentsTogether) {
     EXPECT_REFUSED(world, Errc::limit_reached, world.spawn(values));
 }
 
+TEST_F(Limits, TheSizeLimitHoldsForASumThatWouldWrapIn32Bits) {
+    std::vector<ComponentValue> values;
+    for (int number = 0; number < 16; ++number) {
+        values.push_back(
+            {world.component({.name = long_text(number), .size = limits::component_size})});
+    }
+    EXPECT_REFUSED(world, Errc::limit_reached, world.spawn(values));
+}
+
 TEST_F(Limits, AlignmentCanReachItsLimitButNotPassIt) {
     constexpr std::size_t most = limits::component_alignment;
     for (const Storage storage : storages) {

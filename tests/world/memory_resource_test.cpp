@@ -1,12 +1,12 @@
 // This file replaces the global operator new and delete for its whole test program.
 #include <cstddef>
-#include <cstdlib>
 #include <memory_resource>
 #include <new>
 #include <span>
 
 #include "support/counting_resource.hpp"
 #include "support/fixtures.hpp"
+#include "support/raw_memory.hpp"
 
 namespace {
 
@@ -14,10 +14,7 @@ thread_local std::size_t global_allocations = 0;
 
 void* counted(std::size_t size, std::size_t alignment) noexcept {
     ++global_allocations;
-    if (alignment <= alignof(std::max_align_t)) {
-        return std::malloc(size == 0 ? 1 : size);
-    }
-    return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return varve::test::allocate_raw(size, alignment);
 }
 
 void* or_throw(void* memory) {
@@ -48,20 +45,20 @@ void* or_throw(void* memory) {
 }
 
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/,
                                        std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    varve::test::free_raw(memory);
 }
 
 namespace varve::test {

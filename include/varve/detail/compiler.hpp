@@ -31,10 +31,14 @@
 #endif
 
 // The enclosing function's name with its template arguments spelled out.
-#if defined(__GNUC__)
-#define VARVE_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
+#if VARVE_GNU
+#define VARVE_FUNCTION_SIGNATURE \
+    std::string_view(__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__ - 1)
+#elif defined(_MSC_VER) && !defined(VARVE_STANDARD_CXX)
+#define VARVE_FUNCTION_SIGNATURE std::string_view(__FUNCSIG__, sizeof __FUNCSIG__ - 1)
 #else
-#define VARVE_FUNCTION_SIGNATURE __FUNCSIG__
+#include <source_location>
+#define VARVE_FUNCTION_SIGNATURE std::string_view(std::source_location::current().function_name())
 #endif
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -43,15 +47,27 @@
 #define VARVE_EXCEPTIONS 0
 #endif
 
-// The vector loop is the user's callback compiled a second time. It never enables FMA, which
-// would round differently from the scalar loop.
 #if VARVE_GNU && (defined(__x86_64__) || defined(__i386__))
 #define VARVE_X86 1
+#define VARVE_RELAX_CPU() __builtin_ia32_pause()
 #else
 #define VARVE_X86 0
+#define VARVE_RELAX_CPU() void()
 #endif
 
-#if VARVE_X86 && !defined(__AVX2__)
+// The vector loop is the user's callback compiled a second time. It never enables FMA, which
+// would round differently from the scalar loop. On Windows, g++ spills AVX registers as if the
+// stack were aligned for them, and crashes when it is not (GCC bug 54412), so there it keeps to
+// SSE.
+#if VARVE_X86 && (defined(__clang__) || !defined(_WIN32))
+#define VARVE_AVX2_LOOP 1
+#define VARVE_CPU_RUNS_VECTOR_LOOP() (__builtin_cpu_init(), __builtin_cpu_supports("avx2") != 0)
+#else
+#define VARVE_AVX2_LOOP 0
+#define VARVE_CPU_RUNS_VECTOR_LOOP() (VARVE_GNU != 0)
+#endif
+
+#if VARVE_AVX2_LOOP && !defined(__AVX2__)
 #define VARVE_VECTOR_TARGET [[gnu::target("avx2")]]
 #else
 #define VARVE_VECTOR_TARGET

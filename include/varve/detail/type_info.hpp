@@ -52,7 +52,7 @@ namespace spelling {
 
 template <class T>
 constexpr auto signature_with() noexcept {
-    return std::string_view(VARVE_FUNCTION_SIGNATURE, sizeof VARVE_FUNCTION_SIGNATURE - 1);
+    return VARVE_FUNCTION_SIGNATURE;
 }
 
 } // namespace spelling
@@ -62,6 +62,8 @@ using spelling::signature_with;
 // Where a type's name sits in a signature is learnt from a type whose name is known.
 inline constexpr std::size_t name_start = signature_with<double>().rfind("double");
 inline constexpr std::size_t name_padding = signature_with<double>().size() - 6;
+static_assert(name_start != std::string_view::npos,
+              "this compiler leaves template arguments out of the names of functions");
 
 template <class T>
 inline constexpr std::string_view type_name{signature_with<T>().data() + name_start,

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include <varve/detail/parse_real.hpp>
 #include <varve/reflect/text.hpp>
 
 #include "scalars.hpp"
@@ -29,8 +30,7 @@ void append_finite(std::string& text, Real value) {
     char digits[32];
     char* end = std::to_chars(digits, std::end(digits), value).ptr;
     if constexpr (sizeof(Real) == 4) {
-        double wide = 0;
-        std::from_chars(digits, end, wide);
+        const double wide = parse_real({digits, end}).value_or(0);
         if (std::abs(wide) <= double{std::numeric_limits<float>::max()} &&
             static_cast<float>(wide) != value) {
             end = std::to_chars(digits, std::end(digits), double{value}).ptr;

@@ -87,13 +87,18 @@ Lifecycle lifecycle_of_parts(TypeNode& type) {
     return lifecycle;
 }
 
+// A size that is past the limit stays so, and does not wrap where std::size_t has 32 bits.
+std::size_t capped(std::uint64_t size) noexcept {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(size, limits::component_size + 1));
+}
+
 void place_fields(TypeNode& type) {
     const auto round_up = [](std::size_t size, std::size_t step) {
         return (size + step - 1) / step * step;
     };
     for (Field& field : type.fields) {
         field.offset = round_up(type.size, field.type.alignment());
-        type.size = field.offset + field.type.size();
+        type.size = capped(field.offset + field.type.size());
         type.alignment = std::max(type.alignment, field.type.alignment());
     }
     type.is_tag = type.fields.empty();
@@ -174,7 +179,7 @@ void give_layout(TypeNode& node) {
         }
         node.lifecycle = lifecycle_of_parts(node);
     } else {
-        node.size = node.element->size() * std::max<std::size_t>(node.length, 1);
+        node.size = capped(node.element->size() * std::max<std::uint64_t>(node.length, 1));
         node.alignment = node.element->alignment();
         node.lifecycle = node.kind == TypeKind::array ? lifecycle_of_parts(node) : Lifecycle{};
     }

@@ -360,13 +360,14 @@ VarveStatus varve_query_count(const VarveQuery* query, size_t* count);
 /// Put this before the definition of a static callback to have its loops vectorised at -O2, as C++
 /// callbacks are. On x86-64 with glibc it also adds an AVX2 copy, without FMA, which is chosen when
 /// the program starts. Where the compiler can do neither, it is empty.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && \
+    !defined(VARVE_STANDARD_CXX)
 #define VARVE_DETAIL_OPTIMISE __attribute__((optimize("O3", "align-loops=64")))
 #else
 #define VARVE_DETAIL_OPTIMISE
 #endif
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && \
-    defined(__has_attribute) && !defined(__SANITIZE_THREAD__)
+    defined(__has_attribute) && !defined(__SANITIZE_THREAD__) && !defined(VARVE_STANDARD_CXX)
 #if __has_attribute(target_clones)
 #define VARVE_VECTORISED VARVE_DETAIL_OPTIMISE __attribute__((target_clones("avx2", "default")))
 #endif

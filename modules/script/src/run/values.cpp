@@ -1,6 +1,7 @@
 // Running checked code. Scalars are returned; other values are written in place or pointed at.
 #include <algorithm>
 
+#include <varve/detail/parse_real.hpp>
 #include <varve/reflect/text.hpp>
 
 #include "run/evaluator.hpp"

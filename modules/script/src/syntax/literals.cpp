@@ -1,10 +1,9 @@
 // Numbers, characters, and strings with the expressions in them.
 #include <bit>
 #include <charconv>
-#include <cmath>
-#include <locale>
-#include <sstream>
 #include <utility>
+
+#include <varve/detail/parse_real.hpp>
 
 #include "syntax/parser.hpp"
 
@@ -46,19 +45,6 @@ const Expr* Parser::read_number() {
         fail(token.place, in_quotes(token.text) + " is not a number that fits in 64 bits.");
     }
     return &number;
-}
-
-std::optional<double> parse_real(std::string_view text) {
-    double real = 0;
-#if defined(__cpp_lib_to_chars)
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), real);
-    const bool is_valid = error == std::errc{} && end == text.data() + text.size();
-#else
-    std::istringstream stream{std::string(text)};
-    stream.imbue(std::locale::classic());
-    const bool is_valid = stream >> real && stream.eof();
-#endif
-    return is_valid && std::isfinite(real) ? std::optional(real) : std::nullopt;
 }
 
 const Expr* Parser::read_character() {

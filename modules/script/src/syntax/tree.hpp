@@ -38,9 +38,6 @@ struct Segment {
 // Reads the escapes of `NamesView::path`.
 [[nodiscard]] std::vector<Segment> split_path(std::string_view path);
 
-// Empty unless all of the text is a finite number.
-[[nodiscard]] std::optional<double> parse_real(std::string_view text);
-
 // Names an entity. With both a path and an expression, the path comes first.
 struct Name {
     Place place;

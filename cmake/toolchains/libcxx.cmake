@@ -1,0 +1,5 @@
+# This machine, with clang 22 and libc++.
+# Debian: clang-22, libc++-22-dev and libc++abi-22-dev.
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_CXX_COMPILER clang++-22)
+set(CMAKE_CXX_FLAGS_INIT -stdlib=libc++)
