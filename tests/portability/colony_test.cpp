@@ -14,7 +14,7 @@ namespace {
 constexpr int ticks = 30;
 
 // If this changes, peers that run different versions of Varve no longer agree.
-constexpr std::uint64_t final_hash = 0x0U;
+constexpr std::uint64_t final_hash = 0xc373bd1eee89ca0fU;
 
 TEST(Colony, HasOneHashOnEveryPlatform) {
     Colony colony(1, Loop::scalar);
@@ -49,7 +49,7 @@ TEST(Clock, HasOneHashOnEveryPlatform) {
     for (int tick = 0; tick < 20; ++tick) {
         schedule.tick(0.033F);
     }
-    EXPECT_EQ(state_hash(world), 0x0U);
+    EXPECT_EQ(state_hash(world), 0x2e1314f5e50f05e5U);
 }
 
 } // namespace
