@@ -40,7 +40,7 @@ TEST_F(Arena, BoltsKillTheNearestFoeWhichLeavesAGem) {
     hold(game, {}, 20);
     EXPECT_FALSE(world.alive(near));
     EXPECT_EQ(run().kills, 1);
-    EXPECT_EQ(world.count<Pickup>(), 1U);
+    EXPECT_EQ(world.count<const Pickup>(), 1U);
     EXPECT_EQ(text("hud.top.kills"), "Kills 1");
 }
 
@@ -74,17 +74,18 @@ TEST_F(Arena, NearPickupsFlyToTheHero) {
     hold(game, {}, 30);
     EXPECT_EQ(lost(hero()), 0);
     EXPECT_EQ(run().experience, 1);
-    EXPECT_EQ(world.count<Pickup>(), 1U);
+    EXPECT_EQ(world.count<const Pickup>(), 1U);
     EXPECT_TRUE(world.alive(far));
 }
 
 TEST_F(Arena, ALevelStopsTheClockUntilAnUpgradeIsChosen) {
+    hold(game, {}, 3);
     put("pickups.jewel", {});
     hold(game, {}, 10);
     ASSERT_EQ(run().stage, Stage::choosing);
     ASSERT_EQ(run().offer.size(), 3U);
     EXPECT_EQ(run().level, 2);
-    EXPECT_EQ(run().ticks, 1);
+    EXPECT_EQ(run().ticks, 3);
     EXPECT_EQ(text("hud.choice.card_1.face.title"), world.get<Upgrade>(run().offer[1]).title);
 
     world.set(run().offer[1],
@@ -92,7 +93,7 @@ TEST_F(Arena, ALevelStopsTheClockUntilAnUpgradeIsChosen) {
     game.tick({Key::two});
     EXPECT_EQ(run().stage, Stage::playing);
     EXPECT_EQ(world.get<Gun>(hero()).shots, 3);
-    EXPECT_EQ((world.count<Orbit, Attack>()), 1U);
+    EXPECT_EQ((world.count<const Orbit, Attack>()), 1U);
 }
 
 TEST_F(Arena, AWaveSendsPacksBetweenItsTimes) {
