@@ -46,6 +46,10 @@ bool pass_on(const detail::Runs& runs, detail::ScanCallback callback) {
     return true;
 }
 
+bool is_programs(ValueType type) {
+    return !detail::belongs_to_schedules(type) && type.name() != "flecs.script.Ledgers";
+}
+
 } // namespace
 
 bool detail::scan_runs(const World& world, std::span<const Term> terms, ScanCallback callback) {
@@ -88,7 +92,7 @@ std::vector<StoredResource> resources_of(const World& world) {
     std::vector<StoredResource> found;
     for (const detail::Resources::Entry& entry : state.resources.entries()) {
         const ValueType type = detail::StateAccess::wrap(*entry.type);
-        if (entry.value != nullptr && !detail::belongs_to_schedules(type)) {
+        if (entry.value != nullptr && is_programs(type)) {
             const detail::Component* const component = state.registry.find(*entry.type);
             found.push_back({component != nullptr ? component->type.name : type.name(), type,
                              entry.value,
@@ -103,7 +107,7 @@ std::vector<StoredResource> resources_of(const Snapshot& snapshot) {
     std::vector<StoredResource> found;
     for (const detail::Image::Resource& resource : image.resources) {
         const ValueType type = detail::StateAccess::wrap(*resource.type);
-        if (!detail::belongs_to_schedules(type)) {
+        if (is_programs(type)) {
             const bool is_registered = resource.component != detail::Layout::none;
             found.push_back(
                 {image.name_of(resource), type, resource.value->block(0),

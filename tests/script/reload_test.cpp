@@ -1,3 +1,6 @@
+#include <varve/history.hpp>
+#include <varve/scan.hpp>
+
 #include "fixture.hpp"
 
 namespace varve::script_test {
@@ -29,6 +32,33 @@ TEST(ScriptReload, ReplacesOnlyWhatTheScriptMade) {
     EXPECT_EQ(world.size(), 1U);
     EXPECT_EQ(stage.value("player.has(i32)"), "false");
     EXPECT_TRUE(world.has<Spot>(stage.find("player")));
+}
+
+TEST(ScriptReload, TakesBackWhatARestoredStateWasGiven) {
+    Stage stage;
+    const std::string lean = "T {}\na { i32: 1 }";
+    ASSERT_EQ(stage.load(lean + "\na { T; (T, a) }\n$ { game.Side: right }"), "");
+    const Snapshot rich = snapshot(stage.world);
+    ASSERT_EQ(stage.load(lean), "");
+
+    restore(stage.world, rich);
+    ASSERT_TRUE(ScriptRunner(stage.world).load(Script::parse(lean, "s").value()));
+    EXPECT_EQ(stage.value("a.has(T) || a.has(pair(T, a))"), "false");
+    EXPECT_EQ(stage.world.try_resource<Side>(), nullptr);
+    EXPECT_TRUE(resources_of(stage.world).empty());
+}
+
+TEST(ScriptReload, LeavesWhatTheProgramAddedAfterARestore) {
+    Stage stage;
+    const Entity player = stage.world.spawn();
+    stage.world.names().set(player, "player");
+    const Snapshot bare = snapshot(stage.world);
+    ASSERT_EQ(stage.load("player { game.space.Spot: {1, 1} }"), "");
+
+    restore(stage.world, bare);
+    stage.world.set(player, Spot{2, 2});
+    ASSERT_TRUE(stage.runner.unload("s"));
+    EXPECT_TRUE(stage.world.has<Spot>(player));
 }
 
 TEST(ScriptReload, GivesWhatAFirstLoadGives) {
@@ -143,9 +173,10 @@ TEST(ScriptInclude, StaysWithinWhatTheHostAllows) {
     EXPECT_THAT(stage.run("include ../secret"), HasSubstr("'..'"));
     EXPECT_THAT(stage.run("include " + (folder.path / "secret").generic_string()),
                 HasSubstr("absolute"));
-    EXPECT_THAT(Stage({.includes = Includes::forbid}).run("include a"), HasSubstr("does not let"));
+    EXPECT_THAT(Stage({.includes = ScriptIncludes::forbid}).run("include a"),
+                HasSubstr("does not let"));
     EXPECT_THAT(
-        Stage({{.include_depth = 1}, Includes::allow, folder.path / "mod"}).run("include a"),
+        Stage({{.include_depth = 1}, ScriptIncludes::allow, folder.path / "mod"}).run("include a"),
         HasSubstr("include_depth"));
     std::error_code no_links;
     std::filesystem::create_directory_symlink(folder.path, folder.path / "mod/out", no_links);

@@ -46,7 +46,7 @@ Result<std::shared_ptr<const Program>> Files::read(const fs::path& file, std::st
 }
 
 const Program* Files::include(const Source& from, const Stmt& statement) {
-    if (options_.includes == Includes::forbid) {
+    if (options_.includes == ScriptIncludes::forbid) {
         fail("this program does not let scripts include files.");
     }
     std::u8string text(statement.text.begin(), statement.text.end());

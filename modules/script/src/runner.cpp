@@ -51,7 +51,8 @@ Library& Runner::library() {
     return library_;
 }
 
-Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Commands* commands) {
+Result<void> Runner::transact(const Work& work, Files& files, const Ledger* ledger,
+                              Commands* commands) {
     library().learn(world_);
     Draft draft(world_, library_, options_.limits, ledger);
     Evaluator evaluator(draft, [&files](const Source& from, const Stmt& include) {
@@ -92,7 +93,7 @@ Result<void> Runner::transact(const Work& work, Files& files, Ledger* ledger, Co
     }
     commit->finish();
     if (ledger != nullptr) {
-        ledger->gifts = std::move(commit->gifts);
+        write_ledger(world_, {ledger->script, std::move(commit->gifts)});
     }
     if (own) {
         settled_.clear();
@@ -143,14 +144,9 @@ Result<void> Runner::load(const Program& program) {
 }
 
 Result<void> Runner::load(const Program& program, Files& files) {
+    const Ledger ledger = read_ledger(world_, program.source.name);
     return transact([&program](Draft&, Evaluator& evaluator) { evaluator.run(program); }, files,
-                    &ledger_for(program.source.name));
-}
-
-Ledger& Runner::ledger_for(std::string_view name) {
-    Ledger& ledger = ledgers_[std::string(name)];
-    ledger.tag = "flecs.script.MadeBy:" + std::string(name);
-    return ledger;
+                    &ledger);
 }
 
 Result<void> Runner::watch(const std::filesystem::path& file) {
@@ -191,9 +187,9 @@ Result<std::size_t> Runner::poll() {
 
 Result<void> Runner::unload(std::string_view name) {
     Files files(options_);
-    Result<void> done = transact([](Draft&, Evaluator&) {}, files, &ledger_for(name));
+    const Ledger ledger = read_ledger(world_, name);
+    Result<void> done = transact([](Draft&, Evaluator&) {}, files, &ledger);
     if (done) {
-        ledgers_.erase(std::string(name));
         watches_.erase(std::string(name));
     }
     return done;

@@ -39,18 +39,16 @@ private:
     using Work = std::function<void(Draft&, Evaluator&)>;
 
     // Does the work in a draft, and commits that. With `commands`, it only records the commit.
-    Result<void> transact(const Work& work, Files& files, Ledger* ledger,
+    Result<void> transact(const Work& work, Files& files, const Ledger* ledger,
                           Commands* commands = nullptr);
     Result<void> load(const Program& program, Files& files);
     Result<void> reload(const std::string& name, Watch& watch);
-    Ledger& ledger_for(std::string_view name);
     void observe_templates(Draft& draft);
     void on_props_set(Entity entity, ComponentId id, Commands& commands);
 
     World& world_;
     ScriptOptions options_;
     Library library_;
-    std::map<std::string, Ledger, std::less<>> ledgers_;
     std::map<std::string, Watch, std::less<>> watches_;
     std::multiset<std::pair<Entity, ComponentId>>
         settled_; // Sets whose templates have already run.

@@ -42,11 +42,11 @@ struct ScriptLimits {
     std::uint64_t memory = std::uint64_t{1} << 30U;
 };
 
-enum class Includes : std::uint8_t { allow, forbid };
+enum class ScriptIncludes : std::uint8_t { allow, forbid };
 
 struct ScriptOptions {
     ScriptLimits limits{};
-    Includes includes = Includes::allow;
+    ScriptIncludes includes = ScriptIncludes::allow;
     /// If it is set, an included file must lie in this folder once symbolic links are followed.
     /// A script that was parsed from text includes from here, or else from the working folder.
     std::filesystem::path include_root{};

@@ -32,7 +32,7 @@ Draft::Draft(World& target, Library& names, const ScriptLimits& limits, const Le
       library(names),
       budget(limits),
       ledger(earlier),
-      owner(earlier != nullptr ? target.find_component(earlier->tag) : ComponentId{}),
+      owner(earlier != nullptr ? target.find_component(earlier->tag()) : ComponentId{}),
       tree(target, names, budget, owner),
       by_role_(static_cast<std::size_t>(Role::count), none) {}
 

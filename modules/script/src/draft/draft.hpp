@@ -16,6 +16,7 @@
 #include <varve/commands.hpp>
 
 #include "draft/crowd.hpp"
+#include "draft/ledger.hpp"
 #include "draft/tree.hpp"
 
 namespace varve::detail::script {
@@ -63,21 +64,6 @@ struct Holding {
     std::uint32_t next = none;
     bool is_kept = false; // The program gave it. It is here only because its type has changed.
     bool is_off = false;
-};
-
-// A component or a pair that a loaded script has added to an entity that outlasts a reload.
-struct Gift {
-    Entity entity;
-    ComponentId component;
-    Entity target;
-
-    auto operator<=>(const Gift&) const = default;
-};
-
-// What a loaded script has done. Its entities have the tag of this name.
-struct Ledger {
-    std::string tag;
-    std::vector<Gift> gifts; // Sorted. Those with a null entity are resources.
 };
 
 class Draft {

@@ -19,7 +19,7 @@ std::string retired_name(ComponentId id) {
 
 Commit::Commit(Draft& draft) : draft_(draft), tree_(draft.tree), world_(draft.world) {
     if (draft.ledger != nullptr) {
-        owner_ = draft.component_named(draft.ledger->tag, nullptr);
+        owner_ = draft.component_named(draft.ledger->tag(), nullptr);
         draft[owner_].on_instantiate = OnInstantiate::skip;
         draft[owner_].is_used = true;
     }
