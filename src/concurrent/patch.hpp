@@ -36,7 +36,8 @@ public:
     }
 
     [[nodiscard]] void* data() const noexcept {
-        return reinterpret_cast<void*>(round_up(key_of(spare_bytes()), type_.alignment));
+        return reinterpret_cast<void*>(
+            round_up(reinterpret_cast<std::uintptr_t>(spare_bytes()), type_.alignment));
     }
 
     // Takes the other's value, and keeps its own address.

@@ -41,7 +41,8 @@ VARVE_INLINE void copy_racy(void* to, const std::byte* from, std::size_t size) n
     }
 }
 
-// A table's columns and a page's segments never change, so they need no check once reached.
+// A table's columns never change, so they need no check once reached. A page's header may, since
+// its place in a slab is used again without waiting for readers.
 VARVE_RACES_ON_PURPOSE Answer glance_at(const Lookup& world, const Glance& glance, Entity entity,
                                         const TypeInfo* type, void* to) noexcept {
     const ComponentAccess* component = nullptr;
@@ -69,12 +70,20 @@ VARVE_RACES_ON_PURPOSE Answer glance_at(const Lookup& world, const Glance& glanc
     if (!glance.holds()) {
         return Answer::disturbed;
     }
-    const std::uint32_t column = at ? page->table->find_column(*component) : Table::no_column;
+    const Table* const table = at ? racy(page->table) : nullptr;
+    if (!glance.holds()) {
+        return Answer::disturbed;
+    }
+    const std::uint32_t column = at ? table->find_column(*component) : Table::no_column;
     if (column == Table::no_column) {
         return component->has_bit == component->id ? Answer::no : Answer::needs_latch;
     }
     if (to != nullptr) {
-        std::byte* value = page->table->columns[column].cell(page->segment(column), at.row());
+        std::byte* value = racy(page->segment(column).data);
+        if (!glance.holds()) {
+            return Answer::disturbed;
+        }
+        value += std::size_t{at.row()} * table->columns[column].stride;
         value = component->boxed ? racy(*reinterpret_cast<std::byte**>(value)) : value;
         if (!glance.holds()) {
             return Answer::disturbed;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "storage/page_memory.hpp"
+
 namespace varve::detail {
 
 PagePlan::PagePlan(Store& store) noexcept
@@ -84,14 +86,23 @@ Table& PagePlan::table_for(const Layout::TableShape& shape,
 
 void PagePlan::plan_table(Table& table, const Layout& layout, const Layout::TableShape& shape) {
     const std::span<const PageEntry> live = store_.pages.entries();
-    bool same = table.pages().size() == shape.pages.size();
     for (const std::uint32_t id : shape.pages) {
         const Layout::PageShape& wanted = layout.pages[id];
         Page* const page = id < live.size() ? live[id].page : nullptr;
         const bool fits = page != nullptr && page->table == &table &&
                           page->first_row == wanted.first_row && page->capacity == wanted.capacity;
-        by_id_[id] = fits ? page : store_.pages.allocate(table, wanted.first_row, wanted.capacity);
-        same = same && fits;
+        by_id_[id] = fits ? page : nullptr;
+    }
+    if (!shape.pages.empty()) {
+        replace_whole_slabs(table, layout.pages[shape.pages.back()].first_row);
+    }
+    bool same = table.pages().size() == shape.pages.size();
+    for (const std::uint32_t id : shape.pages) {
+        if (by_id_[id] == nullptr) {
+            const Layout::PageShape& wanted = layout.pages[id];
+            by_id_[id] = store_.pages.allocate(table, wanted.first_row, wanted.capacity);
+            same = false;
+        }
     }
     if (!same) {
         Vector<Page*> pages(&store_.allocator.bookkeeping);
@@ -100,6 +111,25 @@ void PagePlan::plan_table(Table& table, const Layout& layout, const Layout::Tabl
             pages.push_back(by_id_[id]);
         }
         tables_.push_back({&table, std::move(pages)});
+    }
+}
+
+// A page that stayed while its neighbours were replaced would keep all of their slab from being
+// freed. Pages that start after `last_start` go without a replacement.
+void PagePlan::replace_whole_slabs(const Table& table, std::uint32_t last_start) noexcept {
+    const std::span<Page* const> pages = table.pages();
+    const auto stays = [&](std::size_t at) { return by_id_[pages[at]->id] == pages[at]; };
+    const auto follow = [&](std::size_t at, std::size_t neighbour) {
+        if (stays(at) && !stays(neighbour) && pages[neighbour]->first_row <= last_start &&
+            share_a_slab(*pages[at], *pages[neighbour])) {
+            by_id_[pages[at]->id] = nullptr;
+        }
+    };
+    for (std::size_t at = 1; at < pages.size(); ++at) {
+        follow(at, at - 1);
+    }
+    for (std::size_t at = pages.size(); at > 1; --at) {
+        follow(at - 2, at - 1);
     }
 }
 

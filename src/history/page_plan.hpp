@@ -41,6 +41,7 @@ private:
 
     Table& table_for(const Layout::TableShape& shape, std::span<Component* const> components);
     void plan_table(Table& table, const Layout& layout, const Layout::TableShape& shape);
+    void replace_whole_slabs(const Table& table, std::uint32_t last_start) noexcept;
     void plan_other_pages();
     static void renumber(Page& page, std::uint32_t id) noexcept;
 

@@ -1,4 +1,5 @@
-// Where the parts of pages sit within their allocation: the headers, the entities, then each column.
+// Where the parts of pages sit within their allocation: the headers, the entities, then each
+// column.
 #pragma once
 
 #include <cstddef>

@@ -19,4 +19,6 @@ namespace varve::detail {
 // A slab goes with the last of its pages.
 void free_page(Account& account, Page& page) noexcept;
 
+[[nodiscard]] bool share_a_slab(const Page& one, const Page& other) noexcept;
+
 } // namespace varve::detail

@@ -24,7 +24,8 @@ public:
 
     static constexpr std::uint32_t shift_for(std::size_t cell_size) noexcept {
         const std::size_t rows = (std::size_t{32} << 10U) / std::max<std::size_t>(cell_size, 1);
-        return narrow(std::bit_width(std::clamp<std::size_t>(rows, 1, most_page_rows))) - 1;
+        return static_cast<std::uint32_t>(
+            std::countr_zero(std::bit_floor(std::clamp<std::size_t>(rows, 1, most_page_rows))));
     }
 
     // The type is not a tag, and outlives the array.

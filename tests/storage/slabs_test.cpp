@@ -37,20 +37,53 @@ std::vector<std::size_t> span_sizes(const Query<const Position>& query) {
     return sizes;
 }
 
-TEST(Slabs, MostColumnsRunOnFromOnePageToTheNextWithLittleSpareRoom) {
-    World world;
-    std::vector<Entity> ids(65 * page + 1);
-    world.spawn_batch(ids, Position{}, Velocity{});
-
+// How many spans begin where the one before ended.
+int count_joints(World& world) {
     int joints = 0;
     const Position* end = nullptr;
     world.query<const Position>().each_span([&](std::span<const Position> rows) {
         joints += rows.data() == end ? 1 : 0;
         end = rows.data() + rows.size();
     });
-    EXPECT_GT(joints, 32);
+    return joints;
+}
+
+TEST(Slabs, MostColumnsRunOnFromOnePageToTheNextWithLittleSpareRoom) {
+    World world;
+    std::vector<Entity> ids(65 * page + 1);
+    world.spawn_batch(ids, Position{}, Velocity{});
+
+    EXPECT_GT(count_joints(world), 32);
     const MemoryUse tables = world.memory().tables;
     EXPECT_LT(tables.reserved, tables.used + tables.used / 7);
+}
+
+// Two tables take their pages in turn. In the second timeline some of their ids are exchanged.
+TEST(Slabs, ARestoreToOtherPageIdsLeavesThemAsWholeAsTheyWere) {
+    World world;
+    const Snapshot empty = snapshot(world);
+    const auto grow = [&](int exchange_period) {
+        std::vector<Entity> ids(page);
+        for (int turn = 0; turn != 48; ++turn) {
+            for (const bool is_first : {true, false}) {
+                is_first == (turn % exchange_period == 0) ? world.spawn_batch(ids, Position{turn})
+                                                          : world.spawn_batch(ids, Velocity{turn});
+            }
+        }
+    };
+    grow(1000);
+    const Snapshot first = snapshot(world);
+    const int joints = count_joints(world);
+    const std::size_t reserved = world.memory().tables.reserved;
+
+    for (const int exchange_period : {1, 2, 5}) {
+        restore(world, empty);
+        grow(exchange_period);
+        restore(world, first);
+        EXPECT_EQ(count_joints(world), joints);
+        EXPECT_EQ(world.memory().tables.reserved, reserved);
+        EXPECT_EQ(state_hash(world), state_hash(first));
+    }
 }
 
 TEST(Slabs, EveryStorageKeepsItsValuesApartAndAligned) {
@@ -85,8 +118,9 @@ TEST(Slabs, NoSpanCrossesAPageWhereverThePagesLie) {
     const std::vector<Entity> ids = spawn_numbered(world, 20 * page);
     world.disable<Position>(ids[0]);
     const std::vector<std::size_t> filtered = span_sizes(world.query<const Position>());
-    const std::vector<std::size_t> sorted = span_sizes(world.query<const Position>().sort_by<Position>(
-        [](const Position& left, const Position& right) { return left.x < right.x; }));
+    const std::vector<std::size_t> sorted =
+        span_sizes(world.query<const Position>().sort_by<Position>(
+            [](const Position& left, const Position& right) { return left.x < right.x; }));
 
     EXPECT_EQ(filtered.size(), 20);
     EXPECT_EQ(std::ranges::max(filtered), page);
