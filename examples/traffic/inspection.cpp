@@ -38,7 +38,7 @@ bool Inspection::open(const Options& options, varve::History* history) {
         city_.world,
         {.schedule = &city_.schedule,
          .history = history,
-         .timeline = {.ticks = 600, .max_bytes = std::size_t{1} << 30U},
+         .timeline_bytes = std::size_t{1} << 30U,
          .port = static_cast<std::uint16_t>(options.port.value_or(varve::InspectorOptions{}.port)),
          .read_only = options.read_only,
          .print_url = false,

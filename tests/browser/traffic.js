@@ -68,6 +68,14 @@ test('finds a car, edits it, queries, scrubs back and resumes', async (t) => {
   await picture('disconnected');
 });
 
+test('pauses the city when the slider leaves the present', async (t) => {
+  const { page, api, button } = await inspect(t, 'varve-traffic', city);
+  await page.getByRole('contentinfo').getByText(/^Tick \d/).waitFor();
+  await page.keyboard.press('[');
+  await button('Resume').waitFor();
+  await eventually(async () => assert.equal((await api('status')).paused, true));
+});
+
 test('shows the map, the systems and the memory, from the keyboard', async (t) => {
   const { page, api, control, picture } = await inspect(t, 'varve-traffic', city);
   await page.getByText('Running').waitFor();

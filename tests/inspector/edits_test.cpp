@@ -186,11 +186,12 @@ TEST_F(Edits, PausesStepsAndTogglesSystems) {
     edit("pause");
     EXPECT_TRUE(schedule.paused());
     edit("step");
-    for (int frame = 0; frame != 3; ++frame) {
+    edit("step");
+    for (int frame = 0; frame != 4; ++frame) {
         schedule.tick(1);
         inspector->update();
     }
-    EXPECT_EQ(world.get<Position>(entity).x, 2);
+    EXPECT_EQ(world.get<Position>(entity).x, 3);
     edit("resume");
     EXPECT_FALSE(schedule.paused());
 

@@ -183,9 +183,10 @@ TEST_F(Reads, PagesAQuery) {
 }
 
 TEST_F(Reads, TakesAQueryWithBareEqualsSigns) {
+    EXPECT_THAT(get("/api/status?%"), is_refused(400, "bad_request"));
     world.names().set(world.spawn(Position{}), "one");
     world.spawn(Position{});
-    EXPECT_THAT(read("query?&text=Position%2c+$this==one&%"),
+    EXPECT_THAT(read("query?&text=Position%2c+$this==one"),
                 AllOf(HasSubstr("'terms':['Position',"), HasSubstr("'total':1,")));
 }
 

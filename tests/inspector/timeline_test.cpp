@@ -1,7 +1,15 @@
+#include <chrono>
+#include <memory>
+#include <thread>
+
 #include "fixture.hpp"
 
 namespace varve::inspector_test {
 namespace {
+
+struct Keepsake {
+    std::shared_ptr<int> token;
+};
 
 class Timeline : public Inspected {
 protected:
@@ -21,7 +29,7 @@ protected:
 };
 
 TEST_F(Timeline, ShowsAnEntityAsItWasWithinItsBound) {
-    options.timeline.ticks = 3;
+    options.timeline_records = 3;
     run(4);
     EXPECT_THAT(read("status"), HasSubstr("'timeline':[2,3,4]"));
     EXPECT_THAT(read("entity?tick=2&entity=" + id), HasSubstr("'x':20"));
@@ -30,7 +38,7 @@ TEST_F(Timeline, ShowsAnEntityAsItWasWithinItsBound) {
 }
 
 TEST_F(Timeline, KeepsToItsBoundInBytes) {
-    options.timeline.max_bytes = 1;
+    options.timeline_bytes = 1;
     run(3);
     EXPECT_THAT(read("status"), HasSubstr("'timeline':[3]"));
 }
@@ -93,6 +101,35 @@ TEST_F(Timeline, RewindsToTheVeryStateAndDropsTheFuture) {
     EXPECT_TRUE(was_changed);
     EXPECT_THAT(read("status"), AllOf(HasSubstr("'tick':2,"), HasSubstr("'timeline':[1,2]")));
     EXPECT_THAT(post("rewind", "{'tick': 4}"), is_refused(404, "missing_tick"));
+}
+
+TEST_F(Timeline, ARewindUndoesAnEditMadeAtThatTick) {
+    run(1);
+    edit("destroy", "{'entity': '" + id + "'}");
+    EXPECT_THAT(read("diff?from=1"), HasSubstr("'kind':'destroyed'"));
+    edit("rewind", "{'tick': 1}");
+    EXPECT_TRUE(world.alive(ship));
+}
+
+TEST_F(Timeline, RefusesAMisspeltTickAndDoesNotShowThePresent) {
+    run(1);
+    EXPECT_THAT(get("/api/entity?tik=1&entity=" + id), is_refused(400, "bad_request"));
+}
+
+TEST_F(Timeline, LetsGoOfALentHistorysTicksOnceNoPageAsks) {
+    options.history = &history;
+    const auto token = std::make_shared<int>();
+    world.set(ship, Keepsake{token});
+    history.record(0);
+    world.remove<Keepsake>(ship);
+    run(1);
+    history.clear();
+    EXPECT_GT(token.use_count(), 1);
+    for (int turn = 0; turn != 1000 && token.use_count() > 1; ++turn) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        inspector->update();
+    }
+    EXPECT_EQ(token.use_count(), 1);
 }
 
 TEST_F(Timeline, UsesALentHistoryAndNeverRecordsInIt) {

@@ -24,7 +24,7 @@ volatile std::sig_atomic_t is_interrupted = 0;
 void run_inspect(const std::filesystem::path& file, const InspectOptions& inspect,
                  const InputOptions& options) {
     Input input = read_input(file, options);
-    History history(input.world, {.ticks = InspectorOptions{}.timeline.ticks});
+    History history(input.world, {.ticks = InspectorOptions{}.timeline_records});
     history.record();
 
     InspectorOptions served{.history = &history,

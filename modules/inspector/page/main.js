@@ -7,7 +7,7 @@ import { mapView } from './map.js';
 import { memoryView } from './memory.js';
 import { queryView } from './query.js';
 import { renderScrubber, scrubBy } from './scrubber.js';
-import { canControl, change, edit, poll, state } from './state.js';
+import { canControl, change, edit, notify, poll, state } from './state.js';
 import { systemsView } from './systems.js';
 import { timelineView } from './timeline.js';
 import { treeView } from './tree.js';
@@ -101,14 +101,14 @@ async function refreshStatus() {
     const { tick } = state;
     if (tick !== null && !status.timeline.includes(tick)) {
       change({ tick: status.timeline.find((held) => held > tick) ?? null });
+      notify(`Tick ${count(tick)} has left the timeline, so a later one is on show.`);
     } else if (wasAway) {
       change();
     }
   } catch (error) {
     state.trouble = error;
-    if (!state.status) {
-      show(empty('There is nothing to show yet', 'The page keeps trying.'));
-    }
+    show(state.status ? currentView().element
+      : empty('There is nothing to show yet', 'The page keeps trying.'));
   }
   document.body.classList.toggle('away', Boolean(state.trouble));
   document.body.classList.toggle('past', state.tick !== null);

@@ -11,7 +11,12 @@ function position() {
 
 /** @param {number} at */
 function scrubTo(at) {
-  change({ tick: state.status?.timeline[Math.max(0, at)] ?? null });
+  const { status, tick: left } = state;
+  change({ tick: status?.timeline[Math.max(0, at)] ?? null });
+  // A running program would soon drop the tick from its timeline.
+  if (left === null && state.tick !== null && canControl() && status?.has_schedule) {
+    edit('pause');
+  }
   renderScrubber();
 }
 
@@ -36,7 +41,8 @@ export function renderScrubber() {
   render(byId('scrubber'),
     h('span', { class: 'muted' }, ticks.length ? `Tick ${count(ticks[0])}` : 'Nothing recorded'),
     h('input', {
-      type: 'range', min: 0, max: ticks.length, value: position(), disabled: !ticks.length,
+      type: 'range', min: 0, max: ticks.length, value: position(),
+      disabled: !ticks.length || Boolean(state.trouble),
       'aria-label': 'Tick on show', 'aria-valuetext': now, title: 'Keys: [ and ]',
       oninput: (event) => scrubTo(Number(event.target.value)),
     }),

@@ -33,10 +33,11 @@ struct InspectorOptions {
     /// Gives the page its systems, pausing and tick numbers. It must outlive the inspector.
     Schedule* schedule = nullptr;
     /// The timeline, if the program records one. It must outlive the inspector, which reads and
-    /// rewinds it, but never records.
+    /// rewinds it, but never records. With a schedule, record it as `schedule.ticks()`.
     History* history = nullptr;
     /// The bounds of the timeline that is otherwise recorded while a page is open.
-    HistoryOptions timeline{.ticks = 600, .max_bytes = std::size_t{256} << 20U};
+    std::size_t timeline_records = 600;
+    std::size_t timeline_bytes = std::size_t{256} << 20U;
 
     /// A numeric IPv4 or IPv6 address. On any but a loopback one, the API needs the URL's token.
     std::string address = "127.0.0.1";

@@ -187,6 +187,7 @@ void edit_resume(Controls& controls, const Body& /*body*/, Json& /*answer*/) {
 
 void edit_step(Controls& controls, const Body& /*body*/, Json& /*answer*/) {
     schedule_of(controls).resume();
+    controls.further_steps = controls.stepping_from ? controls.further_steps + 1 : 0;
     controls.stepping_from = controls.schedule->ticks();
 }
 

@@ -1,6 +1,7 @@
 #include "router.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <optional>
 
@@ -21,21 +22,34 @@ struct ReadRoute {
     std::string_view path;
     void (*write)(Reading&, Json&);
     Cost cost;
+    std::array<std::string_view, 10> parameters{};
 };
 
 constexpr ReadRoute read_routes[] = {
     {"/api/status", write_status, Cost::small},
-    {"/api/components", write_components, Cost::small},
-    {"/api/entities", write_entities, Cost::scan},
-    {"/api/entity", write_entity, Cost::small},
-    {"/api/resources", write_resources, Cost::small},
-    {"/api/query", write_query, Cost::scan},
-    {"/api/map", write_map, Cost::scan},
+    {"/api/components", write_components, Cost::small, {"tick"}},
+    {"/api/entities", write_entities, Cost::scan, {"parent", "search", "tick", "offset", "limit"}},
+    {"/api/entity", write_entity, Cost::small, {"entity", "tick"}},
+    {"/api/resources", write_resources, Cost::small, {"tick"}},
+    {"/api/query", write_query, Cost::scan, {"text", "tick", "offset", "limit"}},
+    {"/api/map",
+     write_map,
+     Cost::scan,
+     {"x", "y", "where", "min_x", "max_x", "min_y", "max_y", "limit", "entity", "tick"}},
     {"/api/systems", write_systems, Cost::small},
-    {"/api/memory", write_memory, Cost::small},
-    {"/api/diff", write_diff, Cost::scan},
-    {"/api/series", write_series, Cost::small},
+    {"/api/memory", write_memory, Cost::small, {"tick", "offset", "limit"}},
+    {"/api/diff", write_diff, Cost::scan, {"from", "to", "entity", "offset", "limit"}},
+    {"/api/series", write_series, Cost::small, {"entity", "field"}},
 };
+
+// A misspelt `tick` would otherwise give the present.
+void check_parameters(const ReadRoute& route, const Request& request) {
+    for (const auto& [name, value] : request.parameters) {
+        if (!name.empty() && std::ranges::count(route.parameters, name) == 0) {
+            refuse_input(request.path + " has no parameter '" + name + "'.");
+        }
+    }
+}
 
 } // namespace
 
@@ -78,6 +92,7 @@ Response Router::answer(const Request& request) {
         return mailbox_.submit(parse_edit(request));
     }
 
+    check_parameters(*read, request);
     const std::shared_ptr<const Frame> frame = mailbox_.latest();
     std::optional<Turn> turn;
     if (read->cost == Cost::scan) {

@@ -107,7 +107,7 @@ private:
         if (value.size() == 0) {
             json_.null();
         } else {
-            write_elements(value);
+            json_.array([&] { write(value.at(0)); });
         }
     }
 

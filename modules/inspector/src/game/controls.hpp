@@ -18,6 +18,7 @@ struct Controls {
     std::uint64_t updates = 0;
     /// During a single step, the schedule is paused again once it has left this tick.
     std::optional<std::uint64_t> stepping_from{};
+    std::uint64_t further_steps = 0; ///< Those asked for during that one.
     bool world_changed = false;
 };
 

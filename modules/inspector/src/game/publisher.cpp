@@ -32,7 +32,7 @@ const std::string& name_of(const SystemReport& report) {
 
 Publisher::Publisher(World& world, const InspectorOptions& options, Mailbox& mailbox)
     : mailbox_(mailbox),
-      own_history_(world, options.timeline),
+      own_history_(world, {.ticks = options.timeline_records, .max_bytes = options.timeline_bytes}),
       controls_{world, options.history != nullptr ? *options.history : own_history_,
                 options.schedule} {}
 
@@ -57,6 +57,9 @@ bool Publisher::update() {
     }
 
     serve(now, has_stepped);
+    if (now >= watched_until_) {
+        stop_watching();
+    }
     if (unpublished_) {
         mailbox_.try_publish(unpublished_, finished_);
     }
@@ -67,6 +70,11 @@ bool Publisher::update() {
 // A step lets the program take its own next tick, since only the program knows how long that is.
 bool Publisher::end_step() {
     if (!controls_.stepping_from || *controls_.stepping_from == controls_.schedule->ticks()) {
+        return false;
+    }
+    if (controls_.further_steps != 0) {
+        --controls_.further_steps;
+        controls_.stepping_from = controls_.schedule->ticks();
         return false;
     }
     controls_.stepping_from.reset();
@@ -83,12 +91,23 @@ void Publisher::serve(Clock::time_point now, bool has_stepped) {
         apply(*job);
         finished_.push_back(job);
     }
-    unpublished_ = make_frame(now);
+    unpublished_ = last_frame_ = make_frame(now);
 
     const Clock::time_point end = Clock::now();
     const Clock::duration rest = (end - now) * rest_factor;
     next_frame_ = end + std::clamp<Clock::duration>(rest, frame_period, longest_rest);
     next_edit_ = end + std::min(rest, longest_rest_before_edit);
+}
+
+// The last frame stays, for a page that comes while the program is held up. It must not keep the
+// ticks that a lent history goes on to drop.
+void Publisher::stop_watching() {
+    if (last_frame_ && &controls_.history != &own_history_) {
+        auto bare = std::make_shared<Frame>(*last_frame_);
+        bare->timeline.clear();
+        unpublished_ = std::move(bare);
+    }
+    last_frame_.reset();
 }
 
 void Publisher::apply(Job& job) {
@@ -136,7 +155,8 @@ std::shared_ptr<const Frame> Publisher::make_frame(Clock::time_point now) {
 
 void Publisher::add_snapshots(Frame& frame) {
     History& history = controls_.history;
-    if (&history == &own_history_) {
+    // A tick is recorded once, so that a rewind undoes the edits made while paused at it.
+    if (&history == &own_history_ && (history.empty() || history.newest() != frame.tick)) {
         history.record(frame.tick);
         frame.snapshot = history.at(frame.tick);
     } else {

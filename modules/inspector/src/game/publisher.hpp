@@ -23,6 +23,7 @@ public:
 private:
     bool end_step();
     void serve(Clock::time_point now, bool has_stepped);
+    void stop_watching();
     void apply(Job& job);
     [[nodiscard]] std::shared_ptr<const Frame> make_frame(Clock::time_point now);
     [[nodiscard]] std::uint64_t tick() const;
@@ -40,6 +41,7 @@ private:
     Clock::time_point next_edit_;
 
     std::uint64_t serial_ = 0;
+    std::shared_ptr<const Frame> last_frame_;
     std::deque<double> frame_times_;
     std::vector<SystemReport> systems_;
     std::vector<SystemSpan> spans_;

@@ -196,7 +196,9 @@ private:
         if (status == 414) {
             return {status, "too_large", "a URL is at most 8 KiB."};
         }
-        return {status, "bad_request", "the request is not well-formed HTTP."};
+        return {status, "bad_request",
+                "the request is not well-formed HTTP, or has a header of over 8 KiB. In a "
+                "parameter, write '?' as %3F."};
     }
 
     template <class F>
