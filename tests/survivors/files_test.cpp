@@ -91,6 +91,42 @@ TEST(Script, AGoodEditReachesLivingFoesAndABadOneChangesNothing) {
     EXPECT_EQ(game.world.get<Place>(game.world.names().find("hud.top.clock")).x, 240);
 }
 
+TEST(Script, RenamingAPrefabEndsItsInstancesAndKeepsTheGunLoaded) {
+    const TemporaryFile file;
+    file.write(shipped("survivors.flecs"));
+    Game game({.script = file.path});
+    hold(game, {}, 5);
+    ASSERT_EQ(game.world.count<Hostile>(), 2U);
+
+    std::string text = shipped("survivors.flecs");
+    for (const std::string name : {"slime", "bolt"}) {
+        for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 5)) {
+            text.insert(at, "new_");
+        }
+    }
+    file.write(text);
+    game.follow_script();
+    game.follow_script();
+    EXPECT_EQ(game.notice(), "Script reloaded");
+    EXPECT_EQ(game.world.count<Hostile>(), 0U);
+    EXPECT_EQ(game.world.get<Gun>(game.world.resource<survivors::Run>().hero).shot,
+              game.world.names().find("weapons.new_bolt"));
+}
+
+TEST(Script, AnEditOutlastsTheLoadOfAnEarlierSave) {
+    const TemporaryFile file;
+    file.write(shipped("survivors.flecs"));
+    Game game({.script = file.path});
+    game.tick({Key::save});
+    file.write(script_with("Chase: {28}", ""));
+    game.follow_script();
+    game.follow_script();
+
+    game.tick({Key::load});
+    EXPECT_EQ(game.notice(), "Loaded");
+    EXPECT_FALSE(game.world.has<Chase>(game.world.names().find("foes.slime")));
+}
+
 TEST(Script, AReloadLeavesTheHeroAsItIs) {
     const TemporaryFile file;
     file.write(shipped("survivors.flecs"));

@@ -38,11 +38,27 @@ Input input_from(Keys held, Keys pressed) {
             .choice = choice};
 }
 
+// An edit may have renamed or removed the prefab of something that is alive, or of its shots.
+void drop_what_is_gone(varve::World& world) {
+    varve::Commands commands(world);
+    const varve::PrefabsView prefabs = world.prefabs();
+    world.each<varve::Without<Spark>>([&](varve::Entity entity, const Velocity&, Gun* gun) {
+        const varve::Entity prefab = prefabs.prefab_of(entity);
+        if (!prefab) {
+            commands.destroy(entity);
+        } else if (gun != nullptr && !world.alive(gun->shot) && world.has<Gun>(prefab)) {
+            gun->shot = world.get<Gun>(prefab).shot;
+        }
+    });
+    commands.apply();
+}
+
 } // namespace
 
 Game::Game(const GameOptions& options)
     : schedule(world, options.schedule),
       history(world, {.ticks = 10 * ticks_per_second}),
+      script_(options.script),
       save_file_(options.save_file) {
     share<Sprite, Body, Chase, Orbit, Loot, Pickup>(world);
     world.component<Grid>({.transient = true});
@@ -96,7 +112,14 @@ void Game::tick(Keys keys) {
 }
 
 void Game::follow_script() {
-    if (try_change([&] { return runner_.poll().value() > 0; })) {
+    const auto reload = [&] {
+        const bool has_changed = runner_.poll().value() > 0;
+        if (has_changed) {
+            drop_what_is_gone(world);
+        }
+        return has_changed;
+    };
+    if (try_change(reload)) {
         refresh_hud(schedule);
         forget_the_past(); // A rewind would undo the edit.
         tell("Script reloaded");
@@ -149,8 +172,17 @@ void Game::load() {
     if (save_file_.empty() && saved_.empty()) {
         tell("Nothing is saved yet");
     } else if (try_change(read)) {
-        forget_the_past();
         tell("Loaded");
+        // The save has the prefabs of its own day, and the file may be newer.
+        if (!script_.empty()) {
+            try_change([&] {
+                runner_.watch(script_).value();
+                drop_what_is_gone(world);
+                return true;
+            });
+            refresh_hud(schedule);
+        }
+        forget_the_past();
     }
 }
 

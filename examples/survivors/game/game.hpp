@@ -57,6 +57,7 @@ private:
     void complain(const std::string& fault);
 
     varve::ScriptRunner runner_{world};
+    std::string script_;
     std::string save_file_;
     std::vector<std::byte> saved_;
     Keys held_;
