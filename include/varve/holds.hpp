@@ -102,7 +102,7 @@ public:
     void each(F&& callback) const {
         const auto terms = detail::terms_of_callback<F>();
         check_terms(terms);
-        detail::shared_each<Filters...>(detail::world_of(ticket_), terms, callback);
+        detail::shared_each<SharedWorld, Filters...>(detail::world_of(ticket_), terms, callback);
     }
 
 private:

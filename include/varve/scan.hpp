@@ -40,16 +40,9 @@ bool scan(const State& state, std::span<const Term> terms, F callback) {
 [[nodiscard]] std::size_t count_matches(const World& world, std::span<const Term> terms);
 [[nodiscard]] std::size_t count_matches(const Snapshot& snapshot, std::span<const Term> terms);
 
-/// The program's resources, whether or not their types are registered as components.
+/// The program's resources, whether or not their types are registered as components. Those that
+/// schedules and scripts keep for themselves are left out.
 [[nodiscard]] std::vector<StoredResource> resources_of(const World& world);
 [[nodiscard]] std::vector<StoredResource> resources_of(const Snapshot& snapshot);
-
-/// As `World::set_resource`, with a copy of `value`, for a type that `resources_of(world)` gave.
-void set_resource(World& world, ValueType type, const void* value);
-
-/// A part of `diff`, to go through a large one in steps: `added`, `removed` and `components` for
-/// the `count` slots from `first` on, and `resources`. The links are left to `diff_links`.
-[[nodiscard]] Diff diff_part(const Snapshot& before, const Snapshot& after, std::size_t first,
-                             std::size_t count);
 
 } // namespace varve

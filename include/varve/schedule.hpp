@@ -205,8 +205,8 @@ public:
     [[nodiscard]] std::vector<SystemTiming> timings() const;
 
     /// The latest timed tick, by system and then by thread: a span for the thread that began a
-    /// system, and one for each that helped with its tasks. Of several steps, it has each thread's
-    /// last.
+    /// system, and one for each that helped, from its first task to its last. That may enclose the
+    /// thread's work on another system. Of several steps, it has each thread's last.
     [[nodiscard]] std::vector<SystemSpan> spans() const;
 
     /// The systems by phase in Graphviz's language, with the reason for each edge.

@@ -137,17 +137,14 @@ public:
     /// As `World::each`. It visits the rows that matched when it began.
     template <class... Filters, class F>
     void each(F&& callback) {
-        detail::shared_each<Filters...>(*state_, detail::terms_of_callback<F>(), callback);
+        detail::shared_each<SharedWorld, Filters...>(*state_, detail::terms_of_callback<F>(),
+                                                     callback);
     }
 
     template <class... Filters, class F>
     void each(F&& callback) const {
-        const auto terms = detail::terms_of_callback<F>();
-        []<class... Terms>(detail::List<Terms...>) {
-            static_assert(!detail::term_list<Terms...>.uses(Use::write, Use::optional_write),
-                          "a const world gives only const components");
-        }(terms);
-        detail::shared_each<Filters...>(*state_, terms, callback);
+        detail::shared_each<const SharedWorld, Filters...>(*state_, detail::terms_of_callback<F>(),
+                                                           callback);
     }
 
     template <class... Terms>

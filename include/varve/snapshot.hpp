@@ -128,13 +128,9 @@ private:
     using Visit = void (*)(void* callback, const detail::Runs& runs);
 
     template <class... Filters, class... Terms, class F>
-    void each_of(detail::List<Terms...> /*terms*/, F& callback) const {
-        static_assert(detail::size_of(detail::FieldsOf<Filters...>{}) == 0,
-                      "each takes only filters as template arguments");
-        static_assert(!detail::term_list<Terms...>.uses(Use::write, Use::optional_write),
-                      "a snapshot gives only const components");
+    void each_of(detail::List<Terms...> terms, F& callback) const {
         F* target = &callback;
-        scan(detail::uncached_terms<Terms..., Filters...>(), static_cast<void*>(&target),
+        scan(detail::terms_of_each<const Snapshot, Filters...>(terms), static_cast<void*>(&target),
              [](void* erased, const detail::Runs& runs) {
                  detail::visit_runs<detail::RowLoop<F, detail::FieldsOf<Terms...>>>(
                      **static_cast<F**>(erased), runs);

@@ -307,6 +307,11 @@ void overwrite(World& world, const Snapshot& snapshot);
 /// The slots that differ in their last id, or in whether that is alive.
 [[nodiscard]] std::vector<std::uint32_t> diff_slots(const Snapshot& before, const Snapshot& after);
 
+/// A part of `diff`, to go through a large one in steps: `added`, `removed` and `components` for
+/// the `count` slots from `first` on, and `resources`. The links are left to `diff_links`.
+[[nodiscard]] Diff diff_part(const Snapshot& before, const Snapshot& after, std::size_t first,
+                             std::size_t count);
+
 /// The `links` of `diff`, without the cost of the rest. The values of pairs are compared by their
 /// declared fields, even if the type has a `varve_hash`.
 [[nodiscard]] std::vector<LinkDifference> diff_links(const Snapshot& before, const Snapshot& after);
@@ -316,6 +321,9 @@ ComponentId register_component(World& world, ValueType type, const ComponentOpti
 
 /// The type of a component, and of the resource that `World::set_resource` gives it by this id.
 [[nodiscard]] ValueType value_type(const World& world, ComponentId id);
+
+/// As `World::set_resource`, with a copy of `value`, for a type that is known only at run time.
+void set_resource(World& world, ValueType type, const void* value);
 
 /// False if no observer can hear of a change to this component.
 [[nodiscard]] bool is_observed(const World& world, ComponentId id);

@@ -142,14 +142,9 @@ private:
     explicit Transaction(detail::Tethered& draft) noexcept : draft_(draft) {}
 
     template <class Self, class... Filters, class... Terms, class F>
-    void each_of(detail::List<Terms...> /*terms*/, F& callback) const {
-        static_assert(detail::size_of(detail::FieldsOf<Filters...>{}) == 0,
-                      "each takes only filters as template arguments");
-        static_assert(!std::is_const_v<Self> ||
-                          !detail::term_list<Terms...>.uses(Use::write, Use::optional_write),
-                      "a const transaction gives only const components");
+    void each_of(detail::List<Terms...> terms, F& callback) const {
         F* target = &callback;
-        scan(detail::uncached_terms<Terms..., Filters...>(), static_cast<void*>(&target),
+        scan(detail::terms_of_each<Self, Filters...>(terms), static_cast<void*>(&target),
              [](void* erased, const detail::Runs& runs) {
                  detail::RowLoop<F, detail::FieldsOf<Terms...>>::template visit<true>(
                      **static_cast<F**>(erased), runs);

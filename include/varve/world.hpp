@@ -587,14 +587,9 @@ private:
     friend struct detail::WorldAccess;
 
     template <class Self, class... Filters, class... Terms, class F>
-    void each_of(detail::List<Terms...> /*terms*/, F& callback) const {
-        static_assert(detail::size_of(detail::FieldsOf<Filters...>{}) == 0,
-                      "World::each takes only filters as template arguments");
-        static_assert(!std::is_const_v<Self> ||
-                          !detail::term_list<Terms...>.uses(Use::write, Use::optional_write),
-                      "a const world gives only const components");
+    void each_of(detail::List<Terms...> terms, F& callback) const {
         detail::run_loop<detail::RowLoop<F, detail::FieldsOf<Terms...>>>(
-            detail::open_uncached(*state_, detail::uncached_terms<Terms..., Filters...>()),
+            detail::open_uncached(*state_, detail::terms_of_each<Self, Filters...>(terms)),
             callback);
     }
 

@@ -26,8 +26,7 @@ struct RowLoop<F, List<Fields...>, std::index_sequence<I...>> {
                   "term, in order: T&, const T& or, for Optional<T>, a pointer. Tags pass none");
 
     VARVE_INLINE static void rows(F& callback, [[maybe_unused]] const Entity* entities,
-                                  std::size_t count,
-                                  typename Fields::Type*... columns) {
+                                  std::size_t count, typename Fields::Type*... columns) {
         for (std::size_t row = 0; row < count; ++row) {
             if constexpr (takes_entity) {
                 static_cast<void>(callback(Entity(entities[row]), Fields::at(columns, row)...));

@@ -106,11 +106,9 @@ private:
 
 std::size_t count_shared(SharedLookup& world, std::span<const TermSpec> terms);
 
-template <class... Filters, class... Terms, class F>
-void shared_each(SharedLookup& world, List<Terms...> /*terms*/, F& callback) {
-    static_assert(size_of(FieldsOf<Filters...>{}) == 0,
-                  "each takes only filters as template arguments");
-    SharedWalk walk(world, uncached_terms<Terms..., Filters...>());
+template <class Self, class... Filters, class... Terms, class F>
+void shared_each(SharedLookup& world, List<Terms...> terms, F& callback) {
+    SharedWalk walk(world, terms_of_each<Self, Filters...>(terms));
     while (walk.next()) {
         visit_runs<RowLoop<F, FieldsOf<Terms...>>>(callback, walk.runs());
     }

@@ -192,6 +192,17 @@ std::span<const TermSpec> uncached_terms() noexcept {
     return term_list<Terms...>;
 }
 
+// The terms of an `each` on a world, a snapshot or a transaction: its callback's, then its filters.
+template <class Self, class... Filters, class... Terms>
+std::span<const TermSpec> terms_of_each(List<Terms...> /*terms*/) noexcept {
+    static_assert(size_of(FieldsOf<Filters...>{}) == 0,
+                  "each takes only filters as template arguments");
+    static_assert(
+        !std::is_const_v<Self> || !term_list<Terms...>.uses(Use::write, Use::optional_write),
+        "a const world gives only const components, and so do a snapshot and a const transaction");
+    return uncached_terms<Terms..., Filters...>();
+}
+
 // The position of the first field of `T`, const or not.
 template <class T, class... Fields>
 consteval std::size_t field_index(List<Fields...> /*fields*/) noexcept {
