@@ -23,6 +23,11 @@ prepare_target() {
             # The overrides keep Wine from offering downloads and adding to the desktop's menus.
             export WINEPREFIX=$root/build/portability/wine WINEDEBUG=-all
             export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+            # A server that ends between two tests can refuse the second.
+            mkdir -p "$WINEPREFIX"
+            wineserver --persistent
+            wineboot --init &>/dev/null
+            trap 'wineserver --kill' EXIT
             ;;
         aarch64) install_packages g++-aarch64-linux-gnu qemu-user ;;
         wasm)

@@ -7,7 +7,8 @@
 include(CheckCXXCompilerFlag)
 include(GNUInstallDirs)
 
-check_cxx_compiler_flag(-fno-semantic-interposition VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
+# Clang takes this flag for any target, but warns where it means nothing.
+check_cxx_compiler_flag("-fPIC -fno-semantic-interposition -Werror" VARVE_HAS_NO_SEMANTIC_INTERPOSITION)
 check_cxx_compiler_flag(-ffp-contract=off VARVE_HAS_FP_CONTRACT)
 
 # varve_add_library(<name> SOURCE_DIR <dir> INCLUDE_DIR <dir> [PACKAGES ...] [LINK ...])

@@ -45,8 +45,8 @@ float timed_tick(City& city) {
 }
 
 Outcome run_headless(City& city, LiveScript& script, std::uint64_t ticks) {
-    std::vector<float> frame_times(ticks);
-    for (std::uint64_t tick = 0; tick < ticks; ++tick) {
+    std::vector<float> frame_times(static_cast<std::size_t>(ticks));
+    for (std::size_t tick = 0; tick < frame_times.size(); ++tick) {
         script.follow(city);
         frame_times[tick] = timed_tick(city);
         print_progress(tick + 1, ticks);

@@ -79,7 +79,7 @@ constexpr std::size_t array_bytes(std::size_t count, std::size_t size) noexcept 
     return bytes < too_many ? static_cast<std::size_t>(bytes) : too_many;
 }
 
-constexpr std::uint32_t narrow(std::size_t number) noexcept {
+constexpr std::uint32_t narrow(std::uint64_t number) noexcept {
     return static_cast<std::uint32_t>(number);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 #include <new>
 
 #include "base/platform.hpp"
@@ -42,10 +43,10 @@ std::size_t region_size(std::size_t held, std::size_t needed) noexcept {
 // header, so that its payload is aligned. No two free blocks are neighbours.
 struct PageHeap::Block {
     Block* before;
-    std::uint64_t size : 62;
-    std::uint64_t free : 1;
+    std::size_t size : std::numeric_limits<std::size_t>::digits - 2;
+    std::size_t free : 1;
     // There is no end marker, since writing one would commit the region's last huge page.
-    std::uint64_t last : 1;
+    std::size_t last : 1;
     Block* previous_free;
     Block* next_free;
 
@@ -56,7 +57,7 @@ struct PageHeap::Block {
     Block* after() noexcept { return last != 0 ? nullptr : reinterpret_cast<Block*>(at(size)); }
 
     void resize(std::size_t bytes, bool is_last) noexcept {
-        size = bytes & (all_bits >> 2U);
+        size = bytes & (~std::size_t{0} >> 2U);
         last = is_last ? 1 : 0;
         if (Block* next = after()) {
             next->before = this;
@@ -64,7 +65,7 @@ struct PageHeap::Block {
     }
 
     void absorb(Block* next) noexcept {
-        resize(static_cast<std::size_t>(size) + next->size, next->last != 0);
+        resize(size + next->size, next->last != 0);
         poison(next, header_size);
     }
 };

@@ -42,8 +42,8 @@ Word find_in_parents(const LinkedStore& store, const PlanTerm& term, const Entit
     Word found = 0;
     for_each_bit(rows, [&](std::uint32_t row) {
         const Location at = places[row];
-        if (const DirectoryEntry& entry = Lookup::entry_for(component, at);
-            entry.page == at.page()) [[likely]] {
+        if (const DirectoryEntry& entry = Lookup::entry_for(component, at); entry.page == at.page())
+            [[likely]] {
             cells[row] = Lookup::cell_in(entry, at);
             found |= bit(row);
             if (lenders != nullptr) {

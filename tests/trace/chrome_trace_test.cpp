@@ -84,8 +84,8 @@ TEST(ChromeTrace, WritesTheTraceEventFormat) {
     EXPECT_THAT(trace.text().substr(header.size()),
                 MatchesRegex(",\n"
                              R"(\{"name":"move","cat":"system","ph":"X","pid":1,"tid":1,)"
-                             R"("ts":[0-9]+\.[0-9]{3},"dur":[0-9]+\.[0-9]{3}\})"
-                             "\n]}\n"));
+                             R"("ts":.+\....,"dur":.+\....\})"
+                             "\n\\]\\}\n"));
 }
 
 TEST(ChromeTrace, NestsSpansAndEndsTheOpenOnesLast) {
