@@ -97,11 +97,13 @@ Result streaming_memory() {
     return {added / double(bodies.world().memory().used), size};
 }
 
-template <varve::Format Format, varve::Compression Compression, bool Loads>
+template <varve::SaveFormat SaveFormat, varve::Compression Compression, bool Loads>
 Result other_form() {
     Bodies bodies;
     Bytes bytes;
-    const auto save = [&] { varve::save(bodies.world(), bytes, {Format, Compression}).value(); };
+    const auto save = [&] {
+        varve::save(bodies.world(), bytes, {SaveFormat, Compression}).value();
+    };
     const auto load = [&] {
         varve::World world;
         varve::load(world, bytes).value();
@@ -132,7 +134,7 @@ Result delta_after() {
 } // namespace
 
 int main(int argc, char** argv) {
-    using enum varve::Format;
+    using enum varve::SaveFormat;
     using enum varve::Compression;
     Suite suite(argc, argv);
     suite.run("memcpy", "file_payload", "us", copy_payload);

@@ -64,7 +64,7 @@ World seed_world(std::uint64_t seed) {
 void check_loaded(const World& world) {
     require(static_cast<bool>(validate(world)), "what loads is a valid world");
     const Bytes bytes = saved(world);
-    for (const Format format : {Format::binary, Format::json}) {
+    for (const SaveFormat format : {SaveFormat::binary, SaveFormat::json}) {
         const Result<Snapshot> again = load_snapshot(world, saved(world, {.format = format}));
         require(again && saved(again.value()) == bytes, "what loads is saved and loaded unchanged");
     }
@@ -79,7 +79,7 @@ void write_seeds(const std::filesystem::path& corpus) {
     for (std::uint64_t seed = 0; seed != 6; ++seed) {
         const Snapshot state = snapshot(seed_world(seed));
         if (corpus.filename() == "json") {
-            write(saved(state, {.format = Format::json}));
+            write(saved(state, {.format = SaveFormat::json}));
             continue;
         }
         write(unframed(saved(state), io::FileKind::save));
@@ -98,7 +98,7 @@ void try_input(std::string_view input) {
     const LoadOptions options{.max_bytes = memory_limit};
     const Result<void> done =
         mode == 'D'   ? apply_delta(world, framed(bytes.subspan(1), io::FileKind::delta),
-                                    {Verify::changes, memory_limit})
+                                    {DeltaCheck::changes, memory_limit})
         : mode == 'S' ? load(world, framed(bytes.subspan(1), io::FileKind::save), options)
                       : load(world, bytes, options);
     if (done) {

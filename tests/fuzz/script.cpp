@@ -49,7 +49,7 @@ void try_input(std::string_view input) {
         return;
     }
     World world;
-    ScriptRunner runner(world, {limits, Includes::forbid});
+    ScriptRunner runner(world, {limits, ScriptIncludes::forbid});
     runner.load(Script::parse(earlier).value()).value();
     const std::uint64_t hash = state_hash(world);
     if (!runner.load(script.value())) {

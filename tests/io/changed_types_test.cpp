@@ -54,7 +54,7 @@ TEST(ChangedTypes, LoadWithFieldsAddedRemovedReorderedWidenedAndRenamed) {
         before.set_resource(before.find_component(name), old.data());
         before.relations().set(entity, before.find_component(name), entity, old.data());
 
-        for (const Format format : {Format::binary, Format::json}) {
+        for (const SaveFormat format : {SaveFormat::binary, SaveFormat::json}) {
             World world;
             LoadReport report;
             load(world, saved(before, {.format = format}), {.report = &report}).value();

@@ -53,7 +53,7 @@ Result<void> apply_crafted(const std::string& sections) {
     World world;
     return apply_delta(world,
                        crafted_file(1, std::string(16, '\0') + with_three_entities(sections)),
-                       {Verify::changes});
+                       {DeltaCheck::changes});
 }
 
 std::string child_section(const std::string& parent, std::uint64_t child) {

@@ -49,7 +49,7 @@ TEST(DamagedSaves, OfALaterVersionSaySo) {
 TEST(MistypedSaves, GetTheNameOfATypeThatOnlyTheProgramHas) {
     World world;
     world.spawn(Asleep{});
-    const Bytes bytes = saved(world, {.format = Format::json});
+    const Bytes bytes = saved(world, {.format = SaveFormat::json});
     std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     text.replace(text.rfind("io.Asleep", text.find("tables")), 9, "io.Fevre");
     EXPECT_TRUE(fails_with(load_snapshot(std::as_bytes(std::span(text))).error(), Errc::corrupt,

@@ -74,7 +74,8 @@ TEST(Deltas, AreRefusedByAWorldInAnotherState) {
     const Snapshot after = snapshot(world);
 
     EXPECT_TRUE(fails_with(apply_delta(world, delta).error(), Errc::wrong_base));
-    EXPECT_TRUE(fails_with(apply_delta(world, delta, {Verify::changes}).error(), Errc::corrupt));
+    EXPECT_TRUE(
+        fails_with(apply_delta(world, delta, {DeltaCheck::changes}).error(), Errc::corrupt));
     EXPECT_TRUE(
         fails_with(apply_delta(world, saved(world)).error(), Errc::incompatible, {"not a delta"}));
     EXPECT_TRUE(fails_with(load(world, delta).error(), Errc::incompatible, {"apply_delta"}));
@@ -111,10 +112,10 @@ TEST(Deltas, ReachAReceiverWithOtherFieldsIfHashesAreNotChecked) {
     const Bytes delta = make_delta(Snapshot(), snapshot(sender)).value();
 
     World receiver;
-    EXPECT_TRUE(
-        fails_with(apply_delta(receiver, delta).error(), Errc::incompatible, {"Verify::changes"}));
+    EXPECT_TRUE(fails_with(apply_delta(receiver, delta).error(), Errc::incompatible,
+                           {"DeltaCheck::changes"}));
     EXPECT_EQ(receiver.size(), 0U);
-    apply_delta(receiver, delta, {Verify::changes}).value();
+    apply_delta(receiver, delta, {DeltaCheck::changes}).value();
     EXPECT_EQ(receiver.get<Fever>(entity).degrees, -40);
 }
 

@@ -100,7 +100,7 @@ TEST(Files, AreJsonByTheirExtensionAndLoadByTheirContents) {
 
     LoadReport report;
     const Snapshot state = load_snapshot(folder.path / "game.varve", {.report = &report}).value();
-    EXPECT_EQ(report.format, Format::json);
+    EXPECT_EQ(report.format, SaveFormat::json);
     EXPECT_EQ(state_hash(state), state_hash(world));
 }
 

@@ -23,7 +23,8 @@ struct Bolted {
 
 VARVE_REFLECT(Bolted, "io.Bolted", turns);
 
-const SaveOptions every_form[] = {{}, {.compression = Compression::fast}, {.format = Format::json}};
+const SaveOptions every_form[] = {
+    {}, {.compression = Compression::fast}, {.format = SaveFormat::json}};
 
 TEST(Saves, GiveTheSameStateAndTheSameFuture) {
     for (std::uint64_t seed = 0; seed != (only_a_sample() ? 6U : 45U); ++seed) {
@@ -265,7 +266,7 @@ TEST(Saves, HoldComponentsThatCannotMove) {
     const Entity plate = world.spawn();
     world.add<Bolted>(plate);
     world.get_mut<Bolted>(plate).turns = 3;
-    for (const Format format : {Format::binary, Format::json}) {
+    for (const SaveFormat format : {SaveFormat::binary, SaveFormat::json}) {
         World later;
         load(later, saved(world, {.format = format})).value();
         EXPECT_EQ(later.get<Bolted>(plate).turns, 3);

@@ -19,7 +19,7 @@ VARVE_DECLARE(Sprout, "io.Sprout") {
 
 // The same save as JSON, with another name for a type.
 Bytes respelled(const World& world, std::string_view from, std::string_view to) {
-    const Bytes bytes = saved(world, {.format = Format::json});
+    const Bytes bytes = saved(world, {.format = SaveFormat::json});
     std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
         text.replace(at, from.size(), to);
@@ -66,7 +66,7 @@ TEST(SavedSchedules, GoOnAsIfTheyHadNotStopped) {
     const Snapshot halfway = snapshot(whole);
     run_ticks(schedule, 20);
 
-    for (const Format format : {Format::binary, Format::json}) {
+    for (const SaveFormat format : {SaveFormat::binary, SaveFormat::json}) {
         for (const int earlier_ticks : {0, 3}) {
             World world;
             Schedule resumed(world);
@@ -144,7 +144,7 @@ TEST(SavedSchedules, PassUnchangedThroughAProgramWithoutTheirTypes) {
     const Bytes foreign = respelled(world, "io.", "ip.");
     World stranger;
     load(stranger, foreign).value();
-    EXPECT_EQ(saved(stranger, {.format = Format::json}), foreign);
+    EXPECT_EQ(saved(stranger, {.format = SaveFormat::json}), foreign);
 }
 
 TEST(SavedSchedules, AreRefusedIfTheNextTickCouldNotRun) {

@@ -20,7 +20,7 @@ void load_text(World& world, std::string_view text) {
 
 std::string json_of(const World& world) {
     std::vector<std::byte> bytes;
-    save(world, bytes, {.format = Format::json}).value();
+    save(world, bytes, {.format = SaveFormat::json}).value();
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 

@@ -23,7 +23,7 @@ TEST(JsonRoundTrip, KeepsAnEmptyWorld) {
 TEST(JsonRoundTrip, ASnapshotGivesTheTextOfItsWorld) {
     World world = small_town();
     std::vector<std::byte> bytes;
-    save(snapshot(world), bytes, {.format = Format::json}).value();
+    save(snapshot(world), bytes, {.format = SaveFormat::json}).value();
     EXPECT_EQ(std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()),
               json_of(world));
 }
@@ -154,7 +154,7 @@ TEST(JsonRoundTrip, KeepsALongChainOfParentsAndReportsProgress) {
         seen.clear();
     };
     std::vector<std::byte> bytes;
-    save(world, bytes, {.format = Format::json, .progress = note}).value();
+    save(world, bytes, {.format = SaveFormat::json, .progress = note}).value();
     expect_progress();
 
     World loaded;
@@ -162,7 +162,7 @@ TEST(JsonRoundTrip, KeepsALongChainOfParentsAndReportsProgress) {
     load(loaded, bytes, {.progress = note, .report = &report}).value();
     expect_progress();
     EXPECT_EQ(state_hash(loaded), state_hash(world));
-    EXPECT_EQ(report.format, Format::json);
+    EXPECT_EQ(report.format, SaveFormat::json);
     EXPECT_EQ(report.version, 1U);
 }
 

@@ -6,7 +6,7 @@
 namespace varve::command {
 namespace {
 
-Format format_by_extension(const std::filesystem::path& file) {
+SaveFormat format_by_extension(const std::filesystem::path& file) {
     std::string extension = file.extension().string();
     for (char& letter : extension) {
         letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
@@ -15,15 +15,15 @@ Format format_by_extension(const std::filesystem::path& file) {
         throw UsageError("cannot tell which format to write " + file.string() +
                          " in. End its name with .varve or .json.");
     }
-    return extension == ".json" ? Format::json : Format::binary;
+    return extension == ".json" ? SaveFormat::json : SaveFormat::binary;
 }
 
 } // namespace
 
 void run_convert(const std::filesystem::path& from, const std::filesystem::path& to,
                  Compression compression, const InputOptions& options) {
-    const Format format = format_by_extension(to);
-    if (format == Format::json && compression != Compression::none) {
+    const SaveFormat format = format_by_extension(to);
+    if (format == SaveFormat::json && compression != Compression::none) {
         throw UsageError("JSON cannot be compressed. Write a .varve file, or drop --compression.");
     }
     const Input input = read_input(from, options);

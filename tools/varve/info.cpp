@@ -66,7 +66,7 @@ std::string remarks_on(const RelationOptions& options) {
 }
 
 void print_file(const std::filesystem::path& file, const LoadReport& report) {
-    print_line(report.format == Format::json ? "format: JSON" : "format: binary");
+    print_line(report.format == SaveFormat::json ? "format: JSON" : "format: binary");
     print_line("version: " + std::to_string(report.version));
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(file, error);

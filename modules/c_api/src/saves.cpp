@@ -10,9 +10,10 @@
 namespace varve::c_api {
 namespace {
 
-constexpr std::optional<Format> formats[] = {std::nullopt, Format::binary, Format::json};
+constexpr std::optional<SaveFormat> formats[] = {std::nullopt, SaveFormat::binary,
+                                                 SaveFormat::json};
 constexpr Compression compressions[] = {Compression::none, Compression::fast, Compression::small};
-constexpr Verify verifications[] = {Verify::hashes, Verify::changes};
+constexpr DeltaCheck verifications[] = {DeltaCheck::hashes, DeltaCheck::changes};
 
 std::filesystem::path to_path(const char* path) {
     const std::string_view bytes = text(path, "path");

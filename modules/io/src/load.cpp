@@ -25,7 +25,7 @@ void read_text(Input& input, Loader& loader, const Progress& progress) {
     }
     loader.budget.charge(input.is_file() ? input.size() : 0, 1);
     std::vector<std::byte> text;
-    loader.report.format = Format::json;
+    loader.report.format = SaveFormat::json;
     read_json(input.read(0, static_cast<std::size_t>(input.size()), text), loader, progress);
 }
 
@@ -139,7 +139,7 @@ Result<EntityMap> merge(World& world, std::span<const std::byte> bytes, const Me
 }
 
 Result<void> apply_delta(World& world, std::span<const std::byte> delta,
-                         const ApplyOptions& options) {
+                         const ApplyDeltaOptions& options) {
     std::optional<detail::io::Loader> loader;
     Result<void> read = detail::io::attempt("cannot apply the delta", [&]() -> Result<void> {
         detail::io::Input input(delta);

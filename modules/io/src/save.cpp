@@ -11,17 +11,17 @@ namespace varve {
 namespace detail::io {
 namespace {
 
-Format format_for(const std::filesystem::path& file) {
+SaveFormat format_for(const std::filesystem::path& file) {
     std::string extension = text_of_path(file.extension());
     std::ranges::transform(extension, extension.begin(), [](char letter) {
         return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     });
-    return extension == ".json" ? Format::json : Format::binary;
+    return extension == ".json" ? SaveFormat::json : SaveFormat::binary;
 }
 
-void write_contents(const Contents& contents, Format format, Sink& sink,
+void write_contents(const Contents& contents, SaveFormat format, Sink& sink,
                     const SaveOptions& options) {
-    if (format == Format::json) {
+    if (format == SaveFormat::json) {
         write_json(contents, sink, options.progress);
     } else {
         write_binary(contents, sink, options);
@@ -44,9 +44,9 @@ Result<void> save_state(const StateReader& state, std::vector<std::byte>& bytes,
     std::vector<std::byte> made = std::exchange(bytes, {});
     return attempt("cannot save", [&]() -> Result<void> {
         const Contents contents(state);
-        const Format format = options.format.value_or(Format::binary);
+        const SaveFormat format = options.format.value_or(SaveFormat::binary);
         if (const std::size_t size = estimate_size(contents);
-            format == Format::binary && options.compression == Compression::none &&
+            format == SaveFormat::binary && options.compression == Compression::none &&
             size > made.capacity()) {
             made.clear();
             made.reserve(size);

@@ -34,7 +34,7 @@ inline constexpr std::uint64_t json_size = 0xffff'ff00;
 /// The version of both formats that this release writes. It reads that one and all earlier ones.
 inline constexpr std::uint32_t format_version = 1;
 
-enum class Format : std::uint8_t { binary, json };
+enum class SaveFormat : std::uint8_t { binary, json };
 
 enum class Compression : std::uint8_t {
     none,
@@ -48,7 +48,7 @@ using Progress = std::function<void(double done)>;
 
 struct SaveOptions {
     /// By default JSON for a path that ends in ".json", and otherwise binary.
-    std::optional<Format> format{};
+    std::optional<SaveFormat> format{};
     /// JSON is never compressed.
     Compression compression = Compression::none;
     Progress progress{};
@@ -56,7 +56,7 @@ struct SaveOptions {
 
 /// What a load found.
 struct LoadReport {
-    Format format = Format::binary;
+    SaveFormat format = SaveFormat::binary;
     std::uint32_t version = 0;
     bool is_compressed = false;
     /// The components and resources that the program does not know, and has kept as they are.
@@ -132,15 +132,15 @@ Result<std::vector<std::byte>> make_delta(const Snapshot& before, const Snapshot
                                           const DeltaOptions& options = {});
 
 /// What `apply_delta` checks.
-enum class Verify : std::uint8_t {
+enum class DeltaCheck : std::uint8_t {
     /// The world has the sender's `state_hash`, before and after.
     hashes,
     /// Only that each change is possible. For a receiver whose types differ from the sender's.
     changes,
 };
 
-struct ApplyOptions {
-    Verify verify = Verify::hashes;
+struct ApplyDeltaOptions {
+    DeltaCheck verify = DeltaCheck::hashes;
     /// As in `LoadOptions`.
     std::uint64_t max_bytes = LoadOptions{}.max_bytes;
 };
@@ -148,6 +148,6 @@ struct ApplyOptions {
 /// Fails with `Errc::wrong_base` if the world is not in the delta's first state. Only the observers
 /// of `on_restore` run; `Changed` and `Added` report what the delta wrote.
 Result<void> apply_delta(World& world, std::span<const std::byte> delta,
-                         const ApplyOptions& options = {});
+                         const ApplyDeltaOptions& options = {});
 
 } // namespace varve

@@ -22,6 +22,6 @@ void write_delta(const Snapshot& before, const Snapshot& after, Sink& sink,
 
 // Both check all checksums before they give the loader anything, and neither commits.
 void read_binary(Input& input, Loader& loader, const Progress& progress);
-void read_delta(Input& input, Loader& loader, Verify verify);
+void read_delta(Input& input, Loader& loader, DeltaCheck verify);
 
 } // namespace varve::detail::io

@@ -272,21 +272,21 @@ void read_binary(Input& input, Loader& loader, const Progress& progress) {
     }
 }
 
-void read_delta(Input& input, Loader& loader, Verify verify) {
+void read_delta(Input& input, Loader& loader, DeltaCheck verify) {
     const Progress none;
     FrameReader in(input, FileKind::delta, none);
     const std::uint64_t before = in.take_word();
     const std::uint64_t after = in.take_word();
-    if (verify == Verify::hashes && !has_hash(loader, before)) {
+    if (verify == DeltaCheck::hashes && !has_hash(loader, before)) {
         refuse(Errc::wrong_base, "the world is not in the state that it starts from. Apply the "
                                  "deltas in their order, or load a whole save.");
     }
     read_slots(in, loader, loader.old_slots());
     SectionReader(in, loader).read_all(Section::schedules);
-    if (verify == Verify::hashes && !has_hash(loader, after)) {
+    if (verify == DeltaCheck::hashes && !has_hash(loader, after)) {
         refuse(Errc::incompatible,
                "the world would not get the sender's state hash. Their components must agree in "
-               "name, fields and storage; otherwise apply it with Verify::changes.");
+               "name, fields and storage; otherwise apply it with DeltaCheck::changes.");
     }
 }
 
