@@ -12,5 +12,7 @@ string(JOIN " " CMAKE_EXE_LINKER_FLAGS_INIT
     -sPROXY_TO_PTHREAD -sEXIT_RUNTIME
     # The defaults are 16 MiB of memory and 64 KiB of stack.
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -Wno-pthreads-mem-growth -sSTACK_SIZE=1MB
+    # Otherwise an unoptimised build captures a stack trace for every exception, which is slow.
+    -sASSERTIONS=0
     # The files of the machine, which only Node has. Leave it out for a browser.
     -sNODERAWFS)

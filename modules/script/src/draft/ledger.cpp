@@ -10,30 +10,30 @@ namespace varve::detail::script {
 
 // Saves hold these three types, so their names and fields must stay.
 
-struct GivenPair {
+struct StoredPair {
     Entity source;
     Entity target;
 };
-VARVE_REFLECT(GivenPair, "flecs.script.GivenPair", source, target);
+VARVE_REFLECT(StoredPair, "flecs.script.GivenPair", source, target);
 
 // Where one script has put one component.
-struct Given {
+struct StoredGifts {
     std::vector<Entity> entities;
-    std::vector<GivenPair> pairs;
+    std::vector<StoredPair> pairs;
     bool resource = false;
 };
-VARVE_REFLECT(Given, "flecs.script.Given", entities, pairs, resource);
+VARVE_REFLECT(StoredGifts, "flecs.script.Gifts", entities, pairs, resource);
 
 // By the name of the script and then of the component, since ids differ from one world to the next.
 struct Ledgers {
-    std::map<std::string, std::map<std::string, Given>> scripts;
+    std::map<std::string, std::map<std::string, StoredGifts>> scripts;
 };
 VARVE_REFLECT(Ledgers, "flecs.script.Ledgers", scripts);
 
 namespace {
 
 // A merge makes the id of a dead entity null, which must not pass for a resource or a component.
-void list_gifts(const Given& given, ComponentId component, std::vector<Gift>& gifts) {
+void list_gifts(const StoredGifts& given, ComponentId component, std::vector<Gift>& gifts) {
     for (const Entity entity : given.entities) {
         if (entity) {
             gifts.push_back({entity, component, {}});
@@ -49,10 +49,11 @@ void list_gifts(const Given& given, ComponentId component, std::vector<Gift>& gi
     }
 }
 
-std::map<std::string, Given> by_component_name(const World& world, const std::vector<Gift>& gifts) {
-    std::map<ComponentId, Given> by_id;
+std::map<std::string, StoredGifts> by_component_name(const World& world,
+                                                     const std::vector<Gift>& gifts) {
+    std::map<ComponentId, StoredGifts> by_id;
     for (const Gift& gift : gifts) {
-        Given& given = by_id[gift.component];
+        StoredGifts& given = by_id[gift.component];
         if (gift.target) {
             given.pairs.push_back({gift.entity, gift.target});
         } else if (gift.entity) {
@@ -61,7 +62,7 @@ std::map<std::string, Given> by_component_name(const World& world, const std::ve
             given.resource = true;
         }
     }
-    std::map<std::string, Given> by_name;
+    std::map<std::string, StoredGifts> by_name;
     for (auto& [id, given] : by_id) {
         by_name.emplace(world.info(id).name, std::move(given));
     }
