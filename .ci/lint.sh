@@ -117,7 +117,8 @@ tidy_jobs() {
 
 is_compiled_by_folder() {
     case ${1#"$root"/} in
-        examples/topics/* | tests/fuzz/* | tests/no_exceptions/* | tests/packaging/* | tests/shared_library/*)
+        examples/topics/* | tests/fuzz/* | tests/gdb/* | tests/no_exceptions/* | tests/packaging/* | \
+            tests/shared_library/*)
             return 1
             ;;
         examples/* | modules/* | src/* | tests/* | tools/*) return 0 ;;

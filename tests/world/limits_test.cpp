@@ -41,6 +41,7 @@ TEST_F(Limits, TheSizeLimitCoversAnEntitysTableComponentsTogether) {
 
 TEST_F(Limits, TheSizeLimitHoldsForASumThatWouldWrapIn32Bits) {
     std::vector<ComponentValue> values;
+    values.reserve(16);
     for (int number = 0; number < 16; ++number) {
         values.push_back(
             {world.component({.name = long_text(number), .size = limits::component_size})});

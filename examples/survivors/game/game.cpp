@@ -85,7 +85,8 @@ Game::Game(const GameOptions& options)
 
 void Game::tick(Keys keys) {
     const Keys pressed = keys.without(std::exchange(held_, keys));
-    if (notice_ticks_ > 0 && --notice_ticks_ == 0) {
+    notice_ticks_ = std::max(notice_ticks_ - 1, 0);
+    if (notice_ticks_ == 0) {
         notice_.clear();
     }
 

@@ -12,9 +12,10 @@ namespace {
 // Before version 20, libc++ has std::from_chars only for integers.
 template <class Real>
 bool read_whole(std::string_view text, Real& real) {
-    const char* const end = text.data() + text.size();
-    if constexpr (requires { std::from_chars(end, end, real); }) {
-        const auto [stop, error] = std::from_chars(text.data(), end, real);
+    const char* const first = text.data();
+    const char* const end = first + text.size();
+    if constexpr (requires { std::from_chars(first, end, real); }) {
+        const auto [stop, error] = std::from_chars(first, end, real);
         return error == std::errc{} && stop == end;
     } else {
         std::istringstream stream{std::string(text)};
