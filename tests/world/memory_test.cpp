@@ -32,7 +32,7 @@ TEST_P(Memory, ValuesAreCountedUnderTheirStorage) {
     const std::size_t payload = ids.size() * sizeof(Name);
     const bool sparse = GetParam() == Storage::sparse;
     const bool stable = GetParam() == Storage::stable;
-    EXPECT_EQ(report.tables.used >= payload, !sparse && !stable);
+    EXPECT_EQ(report.tables.used >= payload + ids.size() * sizeof(Entity), !sparse && !stable);
     EXPECT_EQ(report.sparse.used >= payload, sparse);
     EXPECT_EQ(report.stable.used >= payload, stable);
     EXPECT_GE(report.entities.used, ids.size() * sizeof(Entity));
