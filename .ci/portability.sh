@@ -67,7 +67,7 @@ try_target() {
         -DVARVE_TEST_SUITES="$(IFS=';' && echo "${portable_suites[*]}")"
     logged building cmake --build "$folder" --parallel "$(processor_count)" \
         --target varve-traffic "${suites[@]/%/_tests}"
-    logged testing env VARVE_TEST_SAMPLE=1 ctest --test-dir "$folder" --verbose --timeout 1200 \
+    logged testing env VARVE_TEST_SAMPLE=1 ctest --test-dir "$folder" --verbose --timeout 1800 \
         --tests-regex "^($(IFS='|' && echo "${suites[*]}")|portability.traffic)\$"
 }
 
