@@ -3,3 +3,6 @@
 set(CMAKE_C_COMPILER clang-22)
 set(CMAKE_CXX_COMPILER clang++-22)
 set(CMAKE_CXX_FLAGS_INIT -stdlib=libc++)
+# Debian 12 pairs these headers with the shared library of libc++ 19, which lacks symbols that they
+# need. Its static library is of version 22.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static-libstdc++)
