@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <string>
+
+#include <varve/detail/spelling.hpp>
 
 #include "progress.hpp"
 #include "subcommands.hpp"
@@ -8,9 +11,7 @@ namespace {
 
 SaveFormat format_by_extension(const std::filesystem::path& file) {
     std::string extension = file.extension().string();
-    for (char& letter : extension) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
+    std::ranges::transform(extension, extension.begin(), detail::to_lower);
     if (extension != ".varve" && extension != ".json") {
         throw UsageError("cannot tell which format to write " + file.string() +
                          " in. End its name with .varve or .json.");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <varve/detail/spelling.hpp>
+
 #include "json.hpp"
 
 namespace varve::detail::inspector {
@@ -61,11 +63,7 @@ Response to_response(const Refusal& refusal) {
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);
-    for (char& letter : lower) {
-        if (letter >= 'A' && letter <= 'Z') {
-            letter = static_cast<char>(letter - 'A' + 'a');
-        }
-    }
+    std::ranges::transform(lower, lower.begin(), to_lower);
     return lower;
 }
 

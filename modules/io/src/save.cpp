@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <varve/detail/spelling.hpp>
 #include <varve/io.hpp>
 
 #include "binary/binary.hpp"
@@ -13,9 +14,7 @@ namespace {
 
 SaveFormat format_for(const std::filesystem::path& file) {
     std::string extension = text_of_path(file.extension());
-    std::ranges::transform(extension, extension.begin(), [](char letter) {
-        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    });
+    std::ranges::transform(extension, extension.begin(), to_lower);
     return extension == ".json" ? SaveFormat::json : SaveFormat::binary;
 }
 
