@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <fstream>
 #include <iterator>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <string>
@@ -23,7 +24,6 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::MatchesRegex;
 
 struct Span {
     std::string name; // As it is spelled in the JSON.
@@ -81,11 +81,12 @@ TEST(ChromeTrace, WritesTheTraceEventFormat) {
 
     record(trace, "move");
     ASSERT_TRUE(trace.text().starts_with(header));
-    EXPECT_THAT(trace.text().substr(header.size()),
-                MatchesRegex(",\n"
-                             R"(\{"name":"move","cat":"system","ph":"X","pid":1,"tid":1,)"
-                             R"("ts":.+\....,"dur":.+\....\})"
-                             "\n\\]\\}\n"));
+    // On Windows, GoogleTest's own patterns have no classes or counts.
+    const std::regex span(",\n"
+                          R"(\{"name":"move","cat":"system","ph":"X","pid":1,"tid":1,)"
+                          R"("ts":[0-9]+\.[0-9]{3},"dur":[0-9]+\.[0-9]{3}\})"
+                          "\n\\]\\}\n");
+    EXPECT_TRUE(std::regex_match(trace.text().substr(header.size()), span)) << trace.text();
 }
 
 TEST(ChromeTrace, NestsSpansAndEndsTheOpenOnesLast) {
